@@ -1,0 +1,1 @@
+"""The checks, notebooks and grader of the course."""

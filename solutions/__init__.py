@@ -1,0 +1,1 @@
+"""The reference answers: one module a lesson, in plain NumPy."""
