@@ -1,0 +1,61 @@
+"""Ids as folder names, and people's names as something to compare."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+LONGEST = 120
+# Brackets are escaped because nbgrader finds students with a glob.
+UNSAFE = '%~<>:"/\\|?*[]'
+DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+
+
+def folder_name(id: str) -> str:
+    """Return an ordinary id as it is, and any other escaped so that no two ids share a name."""
+    composed = unicodedata.is_normalized("NFC", id)
+    letters = [
+        c if c.isprintable() and c not in UNSAFE and (composed or c.isascii()) else _escaped(c)
+        for c in id
+    ]
+    if id.startswith((".", " ")) or DEVICE.match(id):
+        letters[0] = _escaped(id[0])
+    if id.endswith((".", " ")):
+        letters[-1] = _escaped(id[-1])
+    name = "".join(letters) or "%"
+    if len(name.encode()) > LONGEST:
+        return name.encode()[: LONGEST - 17].decode(errors="ignore") + _suffix(id)
+    return name
+
+
+def folder_names(ids: Iterable[str], known: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Add `ids` to `known`, the folder of each id so far, and return the whole table.
+
+    Windows and macOS take `Ann` and `ann` for one folder, so the later of two gets a suffix.
+    """
+    folders = dict(known or {})
+    taken = {name.upper().casefold() for name in folders.values()}
+    for id in sorted(set(ids) - folders.keys()):
+        name = folder_name(id)
+        folders[id] = name + _suffix(id) if name.upper().casefold() in taken else name
+        taken.add(folders[id].upper().casefold())
+    return folders
+
+
+def squashed(text: str) -> str:
+    """Drop letter case, spacing and punctuation, which platforms and people change freely."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(c for c in text if unicodedata.category(c)[0] in "LMN")
+
+
+def words(name: str) -> tuple[str, ...]:
+    """Return a name's words, sorted, so that "Quill, Mara" equals "Mara Quill"."""
+    return tuple(sorted(filter(None, map(squashed, re.split(r"[\s_,]+", name)))))
+
+
+def _escaped(character: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in character.encode(errors="surrogatepass"))
+
+
+def _suffix(id: str) -> str:
+    return "~" + hashlib.sha256(id.encode(errors="surrogatepass")).hexdigest()[:16]
