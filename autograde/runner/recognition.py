@@ -1,0 +1,155 @@
+"""Which lesson a file is. Its content decides; its metadata and name only settle ties."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from autograde.lab.source import Document, Program, Unreadable
+from autograde.lab.source.gathering import gather, without_support
+from autograde.runner.master import Master, plain_lines, signatures
+
+BEGIN = re.compile(r"""^lab\.begin\(\s*["'](\w{1,60})["']""", re.M)
+KEPT = 0.3  # the share of a lesson's own lines that makes a file that lesson's notebook
+# In a file without the lesson's text, what speaks against it, in units of one stray statement.
+FOREIGN_DEFINITION, WORDS = 4, 30
+
+
+@dataclass
+class Evidence:
+    master: Master
+    share: float  # of the lesson's own lines
+    defined: list[str]  # its exercises that appear with their own number of parameters
+    telling: int  # how many of those could hardly be another course's
+    begun: bool  # its set-up cell is there
+    tagged: bool  # the metadata names it
+    named: bool  # the file's name does
+
+    @property
+    def is_mostly_there(self) -> bool:
+        return 2 * len(self.defined) > len(self.master.exercises)
+
+    @property
+    def is_convincing(self) -> bool:
+        return self.is_mostly_there or self.telling > 0
+
+
+def recognise(
+    document: Document, masters: Sequence[Master], name: str
+) -> tuple[Master, Program, list[str]]:
+    """The lesson, the file's answers to it, and notes on hints that were overruled."""
+    text = "\n".join(without_support(cell.source) for cell in document.cells)
+    tag = document.metadata.get("autograde")
+    tagged = tag.get("lesson") if isinstance(tag, dict) else None
+    lines, found, begun = set(plain_lines(text)), signatures(text), BEGIN.findall(text)
+    evidence = [_weigh(master, lines, found, begun, tagged, name) for master in masters]
+    known = {master.lesson for master in masters}
+    if begun and not known.intersection(begun) and all(e.share < 2 * KEPT for e in evidence):
+        raise Unreadable(f"The notebook is lesson {begun[0]}, which is not being graded here.")
+    best = _by_text(document, evidence) or _by_answers(document, evidence)
+    if best is None:
+        raise Unreadable("The file is not one of this course's notebooks, nor answers to one.")
+    lesson, notes = best.master.lesson, []
+    if isinstance(tagged, str) and tagged != lesson:
+        notes.append(f"The metadata names another lesson, but the content is {lesson}.")
+    if not best.named and any(other.named for other in evidence):
+        notes.append(f"The file is named for another lesson, but the content is {lesson}.")
+    if best.share < KEPT:
+        notes.append(f"The lesson's text is missing; the file was taken as {lesson} by its code.")
+    for other in evidence:
+        if other is not best and (other.share >= KEPT * 2 or _is_sequel(other, best)):
+            notes.append(
+                f"The file also holds work on {other.master.lesson}, which was not marked."
+            )
+    return best.master, _program(document, best.master), notes
+
+
+def _weigh(
+    master: Master,
+    lines: set[str],
+    found: dict[str, tuple[str, ...]],
+    begun: list[str],
+    tagged: object,
+    name: str,
+) -> Evidence:
+    expected = master.parameters
+    # Parameters that a loose reading missed, or that were added with defaults, are allowed for.
+    defined = [
+        e for e in expected if e in found and len(found[e] or expected[e]) >= len(expected[e])
+    ]
+    telling = sum(
+        f'check("{e}")' in lines or ("_" in e and found[e] == expected[e]) for e in defined
+    )
+    share = len(master.lines & lines) / max(len(master.lines), 1)
+    lesson = master.lesson
+    named = re.sub(r"[\W_]", "", lesson) in re.sub(r"[\W_]", "", name.lower())
+    return Evidence(master, share, defined, telling, lesson in begun, lesson == tagged, named)
+
+
+def _program(document: Document, master: Master) -> Program:
+    return Program(document.cells, master.exercises, master.given)
+
+
+def _answered(document: Document, evidence: Evidence) -> int:
+    program = _program(document, evidence.master)
+    return sum(map(program.defines, program.exercises))
+
+
+def _is_sequel(other: Evidence, first: Evidence) -> bool:
+    """Students paste in earlier lessons' functions. A later lesson's are work on that lesson."""
+    return other.master.lesson > first.master.lesson and other.is_convincing and bool(other.defined)
+
+
+def _by_text(document: Document, evidence: list[Evidence]) -> Evidence | None:
+    best = max(evidence, key=lambda e: e.share, default=None)
+    if best is None or best.share < KEPT:
+        return None
+    rivals = [e for e in evidence if e is not best and (e.share >= 2 * KEPT or _is_sequel(e, best))]
+    if not rivals:
+        return best
+    # Two notebooks in one, or a later lesson answered in an earlier one's notebook.
+    answered = [e for e in [best, *rivals] if _answered(document, e)] or [best]
+    return max(answered, key=lambda e: (e.share >= KEPT, e.named, e.master.lesson))
+
+
+def _by_answers(document: Document, evidence: list[Evidence]) -> Evidence | None:
+    course = {name for e in evidence for name in e.master.exercises}
+    ours = any(e.begun or e.tagged for e in evidence)
+
+    def rank(e: Evidence) -> tuple[bool, bool, int, str]:
+        hinted = e.begun or e.tagged or e.named
+        return e.is_convincing, hinted, 0 if e.is_convincing else len(e.defined), e.master.lesson
+
+    for e in sorted((e for e in evidence if e.defined), key=rank, reverse=True):
+        if (ours and e.is_convincing) or e.begun or (e.is_mostly_there and e.telling):
+            return e
+        if _foreignness(document, e.master, course) <= len(e.defined) + 4 * e.telling:
+            return e
+    for e in evidence:
+        if e.begun or _is_bare(document, e, course):
+            return e
+    return None
+
+
+def _is_bare(document: Document, evidence: Evidence, course: set[str]) -> bool:
+    """Nothing foreign, and answers such as lambdas, or the metadata of an emptied notebook."""
+    named = any(name in c.source for name in evidence.master.exercises for c in document.cells)
+    if not evidence.tagged and not (named and _answered(document, evidence)):
+        return False
+    return _foreignness(document, evidence.master, course) <= 1
+
+
+def _foreignness(document: Document, master: Master, course: set[str]) -> float:
+    """How much the file holds that has nothing to do with this course's exercises."""
+    program = _program(document, master)
+    needed = {(s.cell, s.line) for name in master.exercises for s in program.needed(name)}
+    total = 0.0
+    for piece in gather(document.cells, (), []):
+        names = piece.functions | piece.scope.now.binds
+        if (piece.cell, piece.line) in needed or names & course or piece.source.startswith("pass"):
+            continue
+        if piece.kind in ("def", "class") and not any("test" in name for name in names):
+            total += FOREIGN_DEFINITION
+        elif piece.kind not in ("import", "provided") and not piece.reads & course:
+            total += 1
+    prose = (cell.source for cell in document.cells if cell.kind != "code")
+    return total + sum(len(text.split()) for text in prose) // WORDS

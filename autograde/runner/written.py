@@ -1,0 +1,138 @@
+"""The written answers, wherever they were typed.
+
+An answer is what the student wrote in a question's own cell, or between its prompt and the next of
+the lesson's cells. The search goes line by line, because cells get merged and scripts have none.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from autograde.lab.source import Cell
+from autograde.lab.source.lines import is_code
+from autograde.lab.source.parsing import parse
+from autograde.runner.master import TELLING, Master, Question, plain
+
+PLACEHOLDER = re.compile(r"[*_]{0,2}YOUR ANSWER HERE[*_]{0,2}[:.]?", re.I)
+HEADING = re.compile(
+    r"[*_]{0,2}(?:Question|Answer|Q) ?(\d{1,2})\b(?: \(\d+ points?\))?[*_:.) ]*", re.I
+)
+
+
+def written_answers(cells: Sequence[Cell], master: Master) -> tuple[dict[str, str], list[str]]:
+    """Each question's answer, empty if there is none, and notes on those found out of place."""
+    reader = _Reader(master, cells)
+    for number, cell in enumerate(cells, 1):
+        reader.read(number, cell)
+    answers, notes = {}, []
+    for question in master.questions:
+        found = reader.found.get(question.id, {})
+        texts = {n: text for n, lines in found.items() if (text := "\n".join(lines).strip())}
+        in_place = texts.keys() & reader.in_place
+        if in_place:  # then comments in the code below are scratch work
+            texts = {n: t for n, t in texts.items() if n in in_place or cells[n - 1].kind != "code"}
+        answers[question.id] = "\n\n".join(dict.fromkeys(texts.values()))
+        if texts and not in_place:
+            where = f"was taken from cell {min(texts)}, which is not its answer cell"
+            notes.append(f"The answer to question {question.number} {where}.")
+        elif question.id not in reader.found:
+            notes.append(f"Question {question.number} is missing, and no answer to it was found.")
+    return answers, notes
+
+
+class _Reader:
+    def __init__(self, master: Master, cells: Sequence[Cell]) -> None:
+        self.master = master
+        self.found: dict[str, dict[int, list[str]]] = {}
+        self.in_place: set[int] = set()  # the cells that stand where an answer is expected
+        self._labelled = any(master.place_of(cell) is not None for cell in cells)
+        self._homes = {master.labels[f"question-{q.id}"]: q for q in master.questions}
+        self._question: Question | None = None
+        self._prompt: Counter[str] = Counter()  # its lines that are still to come
+        self._opened = 0  # the cell of its prompt
+
+    def read(self, number: int, cell: Cell) -> None:
+        place = self.master.place_of(cell)
+        home = self._homes.get(-1 if place is None else place)
+        if home:
+            self._open(home, 0)
+        elif place is not None and place + 1 in self._homes:
+            self._open(self._homes[place + 1], number)
+        elif place is not None or (cell.source in self.master.given and cell.kind == "code"):
+            self._question = None
+        if self._question is None and not re.search(r"(?i)question|answer \d|q ?\d", cell.source):
+            return
+        follows = not self._labelled and number == self._opened + 1
+        if home or (self._question and follows and cell.kind != "code"):
+            self.in_place.add(number)
+        if cell.kind != "code":
+            for line in cell.source.split("\n"):
+                self._line(number, line, is_home=bool(home))
+        else:
+            self._code(number, cell.source, is_home=bool(home))
+
+    def _code(self, number: int, source: str, is_home: bool) -> None:
+        lines = source.split("\n")
+        quoted = re.fullmatch(r"(\"\"\"|''')(.*)\1", source.strip(), re.S)
+        if quoted:
+            lines = quoted[2].split("\n")
+        is_text = is_home or quoted or not any(map(is_code, lines)) or self._is_prose(source)
+        for line in lines:
+            if is_text or self._opened == number or self._question_at(plain(line)):
+                if is_text or not line.strip() or line.startswith("#"):
+                    self._line(number, re.sub(r"^[ \t]*# ?", "", line), is_home)
+                else:
+                    self._question, self._opened = None, 0
+            elif plain(line) in self.master.openings or line.startswith("def "):
+                self._question = None
+
+    def _is_prose(self, source: str) -> bool:
+        """Sentences typed into a code cell without comment marks."""
+        if self._question is None or not re.match(r"\s*[A-Z][a-z']*,?( [\w',-]+){3}", source):
+            return False
+        return all(piece.fault for piece in parse(source))
+
+    def _line(self, number: int, line: str, is_home: bool) -> None:
+        text = plain(line)
+        question = self._question_at(text)
+        if question and not (
+            is_home and question is not self._question and text != question.prompt[0]
+        ):
+            if question is not self._question or text == question.prompt[0]:
+                self._open(question, number)
+        elif (
+            text in self.master.openings and not self._prompt[text] and not _could_be_anyones(line)
+        ):
+            self._question = None
+        if self._question is None:
+            return
+        if text:
+            known = next((p for p in +self._prompt if text == p or _extends(text, p)), None)
+            if known:
+                self._prompt[known] -= 1
+                line = text[len(known) :].strip()
+            elif question and (heading := HEADING.match(text)):
+                line = text[heading.end() :]
+        kept = PLACEHOLDER.sub("", line)
+        if kept.strip() or not text:
+            self.found[self._question.id].setdefault(number, []).append(kept)
+
+    def _question_at(self, text: str) -> Question | None:
+        """The question that this line begins, as its prompt or as a heading of the student's."""
+        heading = HEADING.match(text)
+        if not heading or not (heading.end() == len(text) or heading[0].rstrip()[-1] in "*_:.)"):
+            return None
+        return next((q for q in self.master.questions if q.number == int(heading[1])), None)
+
+    def _open(self, question: Question, number: int) -> None:
+        self._question, self._opened = question, number
+        self._prompt = Counter(question.prompt if number else ())
+        self.found.setdefault(question.id, {})
+
+
+def _extends(text: str, prompt_line: str) -> bool:
+    return len(prompt_line) >= TELLING and text.startswith(prompt_line)
+
+
+def _could_be_anyones(line: str) -> bool:
+    return len(line) < TELLING and not line.startswith("#")
