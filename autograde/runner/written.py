@@ -13,7 +13,7 @@ from autograde.lab.source.lines import is_code
 from autograde.lab.source.parsing import parse
 from autograde.runner.master import TELLING, Master, Question, plain
 
-PLACEHOLDER = re.compile(r"[*_]{0,2}YOUR ANSWER HERE[*_]{0,2}[:.]?", re.I)
+PLACEHOLDER = re.compile(r"[*_]{0,2}YOUR ANSWER HERE[*_]{0,2}([:.] ?)?")
 HEADING = re.compile(
     r"[*_]{0,2}(?:Question|Answer|Q) ?(\d{1,2})\b(?: \(\d+ points?\))?[*_:.) ]*", re.I
 )
@@ -72,47 +72,40 @@ class _Reader:
             self._code(number, cell.source, is_home=bool(home))
 
     def _code(self, number: int, source: str, is_home: bool) -> None:
-        lines = source.split("\n")
         quoted = re.fullmatch(r"(\"\"\"|''')(.*)\1", source.strip(), re.S)
-        if quoted:
-            lines = quoted[2].split("\n")
+        lines = (quoted[2] if quoted else source).split("\n")
         is_text = is_home or quoted or not any(map(is_code, lines)) or self._is_prose(source)
         for line in lines:
-            if is_text or self._opened == number or self._question_at(plain(line)):
-                if is_text or not line.strip() or line.startswith("#"):
-                    self._line(number, re.sub(r"^[ \t]*# ?", "", line), is_home)
-                else:
-                    self._question, self._opened = None, 0
-            elif plain(line) in self.master.openings or line.startswith("def "):
-                self._question = None
+            # Among code, only the comments that directly follow a prompt are an answer.
+            in_comments = self._opened == number or self._question_at(plain(line))
+            if is_text or (in_comments and (line.startswith("#") or not line.strip())):
+                self._line(number, re.sub(r"^[ \t]*# ?", "", line), is_home)
+            elif in_comments or plain(line) in self.master.openings or line.startswith("def "):
+                self._question, self._opened = None, 0
 
     def _is_prose(self, source: str) -> bool:
-        """Sentences typed into a code cell without comment marks."""
-        if self._question is None or not re.match(r"\s*[A-Z][a-z']*,?( [\w',-]+){3}", source):
+        """Sentences in a code cell, without comment marks."""
+        if not re.match(r"\s*(\*\*Question|[A-Z][a-z']*,?( [\w',-]+){3})", source):
             return False
         return all(piece.fault for piece in parse(source))
 
     def _line(self, number: int, line: str, is_home: bool) -> None:
         text = plain(line)
         question = self._question_at(text)
-        if question and not (
-            is_home and question is not self._question and text != question.prompt[0]
-        ):
-            if question is not self._question or text == question.prompt[0]:
-                self._open(question, number)
-        elif (
-            text in self.master.openings and not self._prompt[text] and not _could_be_anyones(line)
-        ):
+        is_prompt = question is not None and text.startswith(question.prompt[:1])
+        if is_home and not is_prompt:
+            question = None  # in an answer cell, a heading is part of the answer
+        if question and (is_prompt or question is not self._question):
+            self._open(question, number)
+        elif text in self.master.openings and not self._prompt[text] and _is_telling(line):
             self._question = None
         if self._question is None:
             return
-        if text:
-            known = next((p for p in +self._prompt if text == p or _extends(text, p)), None)
-            if known:
-                self._prompt[known] -= 1
-                line = text[len(known) :].strip()
-            elif question and (heading := HEADING.match(text)):
-                line = text[heading.end() :]
+        if known := next((p for p in +self._prompt if text == p or _extends(text, p)), None):
+            self._prompt[known] -= 1
+            line = text[len(known) :].strip()
+        elif question:
+            line = HEADING.sub("", text, count=1)
         kept = PLACEHOLDER.sub("", line)
         if kept.strip() or not text:
             self.found[self._question.id].setdefault(number, []).append(kept)
@@ -134,5 +127,5 @@ def _extends(text: str, prompt_line: str) -> bool:
     return len(prompt_line) >= TELLING and text.startswith(prompt_line)
 
 
-def _could_be_anyones(line: str) -> bool:
-    return len(line) < TELLING and not line.startswith("#")
+def _is_telling(line: str) -> bool:
+    return len(line) >= TELLING or line.startswith("#")

@@ -8,6 +8,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 # A function's name (".name" for a method) and a position or keyword. A method's object is at 0.
 Slot = tuple[str, int | str]
+IN_PLACE: Slot = ("setattr", 0)  # what `a.b = c`, `a[b] = c` and `a += c` amount to
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Scope:
         self.now, self.later = Effects(), Effects()
         self.declared: set[str] = set()  # by `global`
         self.aliases: dict[str, str] = {}  # a name, and the name that it is a view of
-        self.mutators: set[Slot] = set()  # the arguments that its functions change
+        self.forwards: set[tuple[Slot, Slot]] = set()  # a parameter, and where it is passed on
         self.functions: set[str] = set()  # bound by `def`, or to a lambda
         self.methods: set[str] = set()
         # A stack, because a long sum nests deeper than Python lets a visitor recurse.
@@ -122,10 +123,11 @@ class Scope:
             return
         self._decorate(node)
         self.functions.add(node.name)
-        changed = inner.now.changes | {name for slot, name in inner.now.passes if mutates(slot)}
-        for position, parameter in enumerate(parameters):
-            if parameter.arg in changed:
-                self.mutators |= {(node.name, position), (node.name, parameter.arg)}
+        places = {parameter.arg: position for position, parameter in enumerate(parameters)}
+        uses = inner.now.passes | {(IN_PLACE, name) for name in inner.now.changes}
+        for slot, name in uses:
+            if name in places:
+                self.forwards |= {((node.name, place), slot) for place in (name, places[name])}
 
     def _class(self, node: ast.ClassDef) -> None:
         self._decorate(node)
@@ -135,7 +137,7 @@ class Scope:
         self.now.reads |= flow(node.body)[0]  # `eps = eps` in a class reads the global
         self.later.absorb(inner.later, set())
         self.methods |= {"." + name for name in inner.functions}
-        self.mutators |= {("." + name, place) for name, place in inner.mutators}
+        self.forwards |= {(("." + name, place), slot) for (name, place), slot in inner.forwards}
 
     def _comprehension(self, node: Comprehension) -> None:
         first, *others = node.generators
@@ -145,20 +147,6 @@ class Scope:
         local = Scope(generator.target for generator in node.generators).now.binds
         self.now.absorb(inner.now, local)
         self.later.absorb(inner.later, local)
-
-
-MUTATING_METHODS = """append appendleft extend insert pop popitem remove clear add discard update
-    setdefault sort reverse fill put resize setflags register __setitem__"""
-MUTATORS: set[Slot] = {
-    *(("." + name, 0) for name in MUTATING_METHODS.split()),
-    *(("." + name, 1) for name in ("fill_diagonal", "copyto", "put", "putmask", "shuffle", "at")),
-    ("setattr", 0),
-}
-
-
-def mutates(slot: Slot) -> bool:
-    """Whether Python's or NumPy's function of this name changes this argument."""
-    return slot in MUTATORS or slot[1] == "out"
 
 
 def root(node: ast.AST) -> list[str]:

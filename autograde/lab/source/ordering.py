@@ -34,7 +34,7 @@ class Order:
             index = queue.popleft()
             uses = self._uses(index)
             missing = next((name for name in uses if self._is_to_come(name, index)), None)
-            if missing and self.history.spend(len(uses)):
+            if missing and self.history.budget.spend(len(uses)):
                 self._waiting[missing].append(index)
                 self.waited[index] = missing
                 continue
@@ -69,13 +69,13 @@ class Order:
         uses = set(piece.reads)
         stack = sorted(uses) if piece.scope.now.calls else []
         seen = set(stack)
-        while stack and self.history.steps_left > 0:
+        while stack and self.history.budget.left > 0:
             # A function can reach a name by any route: an alias, an argument, a table's entry.
             for earlier in self._placed[stack.pop()]:
                 later = pieces[earlier].scope.later
                 uses |= later.reads
                 linked = later.reads | pieces[earlier].reads
-                self.history.spend(len(linked) + 1)
+                self.history.budget.spend(len(linked) + 1)
                 stack += linked - seen
                 seen |= linked
         return self.history.with_star(uses)

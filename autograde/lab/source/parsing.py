@@ -43,7 +43,8 @@ def _parse(source: str) -> tuple[Piece, ...]:
         return (_broken(source, 1, fault, every_name=True),)
     whole = _attempt(source)
     if isinstance(whole, Fault):
-        return tuple(_by_statement(without_margin(source.split("\n"))))
+        lines = without_margin(source.split("\n"))
+        return _with_stray_returns(_by_statement(lines), lines)
     return whole
 
 
@@ -92,6 +93,21 @@ def _by_statement(lines: list[str]) -> Iterator[Piece]:
         else:
             yield from (piece._replace(line=piece.line + start) for piece in result)
         start += len(python)
+
+
+def _with_stray_returns(pieces: Iterator[Piece], lines: list[str]) -> tuple[Piece, ...]:
+    """A `return` that lost its indent is an error in the function above, if that has no other."""
+    kept: list[Piece] = []
+    for piece in pieces:
+        above = kept[-1] if kept else piece
+        is_open = above.kind in ("def", "stub") and not above.has_return
+        if piece.fault and piece.source.startswith("return") and is_open:
+            source = "\n".join(lines[above.line - 1 : piece.last_line])
+            fault = piece.fault._replace(offset=piece.line - above.line)
+            kept[-1] = _broken(source, above.line, fault)
+        else:
+            kept.append(piece)
+    return tuple(kept)
 
 
 def _statement(lines: list[str], start: int) -> list[str]:

@@ -104,6 +104,6 @@ def _slicing_notes(slicer: Slicer, slices: dict[str, list[Piece]]) -> list[str]:
         for name in sorted((piece.functions & read) - history.exercises)
     ]
     notes = list(dict.fromkeys(notes))[:10]
-    if history.steps_left <= 0:
+    if history.budget.left <= 0:
         notes.append("The code is too tangled to follow in full; check any answer that fails.")
     return notes

@@ -40,7 +40,7 @@ class Slicer:
     def _later(self, piece: Piece) -> list[str]:
         """The names that a piece's functions read when they are called."""
         names = piece.scope.later.reads
-        if names & LOOKUPS and self.history.spend(len(self.pieces)):
+        if names & LOOKUPS and self.history.budget.spend(len(self.pieces)):
             # Any definition can be looked up by a string.
             kinds = ("def", "class", "import", "value")
             plain = (p for p in self.pieces if p.kind in kinds and not p.scope.now.calls)

@@ -20,6 +20,7 @@ SETS_K = {
     "method": ["T = {}", "T.update(a=7)", "K = T['a']"],
     "nested method": ["T = {}", "T.setdefault('a', []).append(7)", "K = T['a'][0]"],
     "alias": ["T = {}", "u = T", "u['a'] = 7", "K = T['a']"],
+    "changed under an alias": ["T = {}", "u = T", "T['a'] = 7", "K = u['a']"],
     "view": ["A = np.zeros(3)", "v = A[:2]", "v += 7", "K = A[0]"],
     "rows": ["T = [[]]", "for row in T:\n    row.append(7)", "K = T[0][0]"],
     "numpy in place": ["A = np.zeros((2, 2))", "np.fill_diagonal(A, 7)", "K = A[0, 0]"],
