@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograde.lab.source import Document, Program, Unreadable
 from autograde.lab.source.gathering import gather, without_support
+from autograde.lab.source.pieces import Piece
 from autograde.runner.master import Master, plain_lines, signatures
 
 BEGIN = re.compile(r"""^lab\.begin\(\s*["'](\w{1,60})["']""", re.M)
@@ -16,6 +18,9 @@ FOREIGN_DEFINITION, WORDS = 4, 30
 
 @dataclass
 class Evidence:
+    """What speaks for a file being one lesson."""
+
+    document: Document
     master: Master
     share: float  # of the lesson's own lines
     defined: list[str]  # its exercises that appear with their own number of parameters
@@ -23,6 +28,14 @@ class Evidence:
     begun: bool  # its set-up cell is there
     tagged: bool  # the metadata names it
     named: bool  # the file's name does
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(self.document.cells, self.master.exercises, self.master.given)
+
+    @property
+    def is_answered(self) -> bool:
+        return any(map(self.program.defines, self.master.exercises))
 
     @property
     def is_mostly_there(self) -> bool:
@@ -41,11 +54,11 @@ def recognise(
     tag = document.metadata.get("autograde")
     tagged = tag.get("lesson") if isinstance(tag, dict) else None
     lines, found, begun = set(plain_lines(text)), signatures(text), BEGIN.findall(text)
-    evidence = [_weigh(master, lines, found, begun, tagged, name) for master in masters]
+    evidence = [_weigh(document, master, lines, found, begun, tagged, name) for master in masters]
     known = {master.lesson for master in masters}
     if begun and not known.intersection(begun) and all(e.share < 2 * KEPT for e in evidence):
         raise Unreadable(f"The notebook is lesson {begun[0]}, which is not being graded here.")
-    best = _by_text(document, evidence) or _by_answers(document, evidence)
+    best = _by_text(evidence) or _by_answers(document, evidence)
     if best is None:
         raise Unreadable("The file is not one of this course's notebooks, nor answers to one.")
     lesson, notes = best.master.lesson, []
@@ -60,10 +73,11 @@ def recognise(
             notes.append(
                 f"The file also holds work on {other.master.lesson}, which was not marked."
             )
-    return best.master, _program(document, best.master), notes
+    return best.master, best.program, notes
 
 
 def _weigh(
+    document: Document,
     master: Master,
     lines: set[str],
     found: dict[str, tuple[str, ...]],
@@ -82,16 +96,9 @@ def _weigh(
     share = len(master.lines & lines) / max(len(master.lines), 1)
     lesson = master.lesson
     named = re.sub(r"[\W_]", "", lesson) in re.sub(r"[\W_]", "", name.lower())
-    return Evidence(master, share, defined, telling, lesson in begun, lesson == tagged, named)
-
-
-def _program(document: Document, master: Master) -> Program:
-    return Program(document.cells, master.exercises, master.given)
-
-
-def _answered(document: Document, evidence: Evidence) -> int:
-    program = _program(document, evidence.master)
-    return sum(map(program.defines, program.exercises))
+    return Evidence(
+        document, master, share, defined, telling, lesson in begun, lesson == tagged, named
+    )
 
 
 def _is_sequel(other: Evidence, first: Evidence) -> bool:
@@ -99,7 +106,7 @@ def _is_sequel(other: Evidence, first: Evidence) -> bool:
     return other.master.lesson > first.master.lesson and other.is_convincing and bool(other.defined)
 
 
-def _by_text(document: Document, evidence: list[Evidence]) -> Evidence | None:
+def _by_text(evidence: list[Evidence]) -> Evidence | None:
     best = max(evidence, key=lambda e: e.share, default=None)
     if best is None or best.share < KEPT:
         return None
@@ -107,43 +114,38 @@ def _by_text(document: Document, evidence: list[Evidence]) -> Evidence | None:
     if not rivals:
         return best
     # Two notebooks in one, or a later lesson answered in an earlier one's notebook.
-    answered = [e for e in [best, *rivals] if _answered(document, e)] or [best]
+    answered = [e for e in [best, *rivals] if e.is_answered] or [best]
     return max(answered, key=lambda e: (e.share >= KEPT, e.named, e.master.lesson))
 
 
 def _by_answers(document: Document, evidence: list[Evidence]) -> Evidence | None:
+    """For a file without the lesson's text: its answers must outweigh what is foreign in it."""
     course = {name for e in evidence for name in e.master.exercises}
     ours = any(e.begun or e.tagged for e in evidence)
-
-    def rank(e: Evidence) -> tuple[bool, bool, int, str]:
-        hinted = e.begun or e.tagged or e.named
-        return e.is_convincing, hinted, 0 if e.is_convincing else len(e.defined), e.master.lesson
-
-    for e in sorted((e for e in evidence if e.defined), key=rank, reverse=True):
-        if (ours and e.is_convincing) or e.begun or (e.is_mostly_there and e.telling):
+    pieces = gather(document.cells, (), [])
+    bound = {name for piece in pieces for name in piece.scope.now.binds}
+    for e in sorted(evidence, key=_rank, reverse=True):
+        if e.begun or (ours and e.is_convincing) or (e.is_mostly_there and e.telling):
             return e
-        if _foreignness(document, e.master, course) <= len(e.defined) + 4 * e.telling:
-            return e
-    for e in evidence:
-        if e.begun or _is_bare(document, e, course):
-            return e
+        # A lambda is an answer without a signature, and an emptied notebook has only metadata.
+        if e.defined or e.tagged or (bound.intersection(e.master.exercises) and e.is_answered):
+            allowed = max(len(e.defined), 1) + FOREIGN_DEFINITION * e.telling
+            if _foreignness(e, pieces, course) <= allowed:
+                return e
     return None
 
 
-def _is_bare(document: Document, evidence: Evidence, course: set[str]) -> bool:
-    """Nothing foreign, and answers such as lambdas, or the metadata of an emptied notebook."""
-    named = any(name in c.source for name in evidence.master.exercises for c in document.cells)
-    if not evidence.tagged and not (named and _answered(document, evidence)):
-        return False
-    return _foreignness(document, evidence.master, course) <= 1
+def _rank(e: Evidence) -> tuple[bool, bool, bool, int, str]:
+    hinted, count = e.begun or e.tagged or e.named, len(e.defined)
+    return e.is_convincing, count > 0, hinted, 0 if e.is_convincing else count, e.master.lesson
 
 
-def _foreignness(document: Document, master: Master, course: set[str]) -> float:
+def _foreignness(evidence: Evidence, pieces: list[Piece], course: set[str]) -> int:
     """How much the file holds that has nothing to do with this course's exercises."""
-    program = _program(document, master)
-    needed = {(s.cell, s.line) for name in master.exercises for s in program.needed(name)}
-    total = 0.0
-    for piece in gather(document.cells, (), []):
+    program = evidence.program
+    needed = {(s.cell, s.line) for name in program.exercises for s in program.needed(name)}
+    total = 0
+    for piece in pieces:
         names = piece.functions | piece.scope.now.binds
         if (piece.cell, piece.line) in needed or names & course or piece.source.startswith("pass"):
             continue
@@ -151,5 +153,5 @@ def _foreignness(document: Document, master: Master, course: set[str]) -> float:
             total += FOREIGN_DEFINITION
         elif piece.kind not in ("import", "provided") and not piece.reads & course:
             total += 1
-    prose = (cell.source for cell in document.cells if cell.kind != "code")
+    prose = (cell.source for cell in evidence.document.cells if cell.kind != "code")
     return total + sum(len(text.split()) for text in prose) // WORDS

@@ -108,7 +108,7 @@ class _Reader:
             line = HEADING.sub("", text, count=1)
         kept = PLACEHOLDER.sub("", line)
         if kept.strip() or not text:
-            self.found[self._question.id].setdefault(number, []).append(kept)
+            self.found[self._question.id].setdefault(number, []).append(kept.rstrip())
 
     def _question_at(self, text: str) -> Question | None:
         """The question that this line begins, as its prompt or as a heading of the student's."""

@@ -2,11 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from autograde.lab.source.pieces import Piece
+from autograde.lab.source.pieces import WRAPPERS, Piece
 from autograde.lab.source.prose import answer_in_prose
 from autograde.lab.source.records import Cell
-
-WRAPPERS = {"partial", "vectorize", "frompyfunc", "cache", "lru_cache", "jit", "njit"}
 
 
 class Answers:

@@ -9,7 +9,7 @@ from autograde.lab.source.pieces import Piece
 from autograde.lab.source.records import Cell
 from autograde.lab.source.scripts import SUPPORT
 
-MAX_CODE = 600_000  # characters in one file
+MAX_CODE = 300_000  # characters in one file
 MAX_PARTS = 6  # cells that one definition may be split across
 
 Part = tuple[int, str]  # a cell's position and its source

@@ -27,6 +27,18 @@ class History:
                 self.events[name].append(index)
         self._chosen = {name: set(map(id, found)) for name, found in definitions.items()}
         self._own: dict[str, list[int]] = {}
+        self._called = self._called_by_answers()
+
+    def _called_by_answers(self) -> set[str]:
+        called: set[str] = set()
+        seen: set[int] = set()
+        stack = list(self.exercises)
+        while stack:
+            for index in set(self.binders.get(stack.pop(), [])) - seen:
+                seen.add(index)
+                stack += self.pieces[index].scope.later.calls - called
+                called |= self.pieces[index].scope.later.calls
+        return called
 
     def of(self, name: str, in_experiment: bool = False) -> list[int]:
         """The pieces that count for a name. An experiment sees its own bindings too."""
@@ -42,6 +54,8 @@ class History:
             counted = {i for i in binders if id(pieces[i]) in self._chosen[name]}
         else:
             real = [i for i in binders if pieces[i].kind != "stub"] or binders
+            if name in self._called:  # scratch work such as `sum = 0` must not break an answer
+                real = [i for i in real if not pieces[i].binds_data(name)]
             own = [i for i in real if not pieces[i].yields]
             counted = set(own if own or name in PROVIDED else real)
         kept, displaced = [], False

@@ -11,9 +11,9 @@ from autograde.lab.source.magics import foreign_magic, translate, without_margin
 from autograde.lab.source.names import Scope
 from autograde.lab.source.pieces import Fault, Piece, Text, pieces_of
 
-MAX_CELL = 300_000  # characters
+MAX_CELL = 100_000  # characters
 ORDINARY_CELL = 10_000
-CONTINUES = re.compile(r"[\s#)\]}]|(else|elif|except|finally)\b|$")
+CONTINUES = re.compile(r"[\s#]|(else|elif|except|finally)\b|$")
 DEFINITION = re.compile(r"^[ \t]*(?:[Dd]ef[ \t]+(\w+)|(\w+)[ \t]*=[ \t]*lambda\b)", re.M)
 AWAIT = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 
@@ -125,7 +125,8 @@ def _statement(lines: list[str], start: int) -> list[str]:
 def _next_margin(lines: list[str], start: int) -> int:
     """The next line that looks like a new statement, if strings and brackets are ignored."""
     for index in range(start + 1, len(lines)):
-        if not CONTINUES.match(lines[index]) and not lines[index - 1].startswith("@"):
+        line, is_decorated = lines[index], lines[index - 1].startswith("@")
+        if not (CONTINUES.match(line) or line[0] in ")]}" or is_decorated):
             return index
     return len(lines)
 

@@ -9,6 +9,8 @@ from autograde.lab.source.names import Scope, flow, is_block
 
 # What a notebook's set-up cell defines, and the grader defines in its place.
 PROVIDED = frozenset({"np", "lab", "check", "hint", "ready", "solution"})
+WRAPPERS = {"partial", "vectorize", "frompyfunc", "cache", "lru_cache", "jit", "njit"}
+DATA = ast.Constant | ast.BinOp | ast.UnaryOp | ast.Compare | ast.List | ast.ListComp | ast.Dict
 
 
 class Fault(NamedTuple):
@@ -22,8 +24,8 @@ class Piece(NamedTuple):
     line: int
     source: str
     scope: Scope
-    # "def", "stub", "class", "import", "alias" (a = b), "call" (a = b(...)), "value" (a = anything
-    # else), "provided" (the grader does this itself), "broken" or "other"
+    # "def", "stub", "class", "import", "alias" (a = b), "call" (a = b(...)), "data" (a = 1 + b),
+    # "value" (a = anything else), "provided" (the grader does it itself), "broken" or "other"
     kind: str
     reads: frozenset[str] = frozenset()  # as it runs
     certain: frozenset[str] = frozenset()  # the names that it always binds
@@ -37,6 +39,12 @@ class Piece(NamedTuple):
     @property
     def last_line(self) -> int:
         return self.line + self.source.count("\n")
+
+    def binds_data(self, name: str) -> bool:
+        """Whether it plainly binds the name to something that cannot be called."""
+        if self.kind == "call" and self.origin:
+            return self.origin[0] in (name, "np") and self.origin[-1] not in WRAPPERS
+        return self.kind == "data" or name in self.scope.now.changes - self.functions
 
 
 class Text:
@@ -122,6 +130,8 @@ def _kind(node: ast.stmt) -> tuple[str, tuple[str, ...]]:
         ):
             if isinstance(value, ast.Call):
                 return "call", _dotted(value.func)
+            if isinstance(value, DATA):
+                return "data", ()
             return "alias" if _dotted(value) else "value", _dotted(value)
     return "other", ()
 

@@ -34,9 +34,9 @@ def read_cells(path: str | Path, limit: int = MAX_BYTES) -> Document:
         raise Unreadable("The file is empty.")
     if re.match(r"\s*[{\[]", text):
         cells, metadata = _notebook(_load(text))
-    elif PYTHON.search(text, 0, MAX_TEXT):
+    elif PYTHON.search(script := re.sub(r"\r\n?", "\n", text[:MAX_TEXT])):
         _check_size(0, len(text))
-        cells, metadata = script_cells(re.sub(r"\r\n?", "\n", text)), {}
+        cells, metadata = script_cells(script), {}
         notes.append("The file is a Python script, not a notebook; it was divided into cells.")
     else:
         raise Unreadable("The file is neither a notebook nor Python code.")

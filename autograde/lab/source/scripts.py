@@ -17,6 +17,7 @@ IPYTHON_CALL = re.compile(r"get_ipython\(\)\.(run_cell_magic|run_line_magic|syst
 
 
 def script_cells(text: str) -> list[Cell]:
+    text = re.sub(r"^[ \t]+$", "", text, flags=re.M)
     if JUPYTER_MARK.search(text):
         cells = _jupyter(text)
     elif COLAB_HEADER.search(text, 0, 1000):
@@ -61,7 +62,7 @@ def _colab(text: str) -> Iterator[Cell]:
         if line.startswith('"""'):
             end = _string_end(lines, index)
             found = [Cell("markdown", "\n".join(lines[index:end]).rstrip()[3:].removesuffix('"""'))]
-        elif line.startswith("# %%") and lines[index - 1] == COLAB_MAGIC:
+        elif line.startswith("# %%") and lines[index - 1].startswith(COLAB_MAGIC):
             end = next((i for i in range(index, len(lines)) if lines[i][:1] != "#"), len(lines))
             found = [Cell("code", _uncomment("\n".join(lines[index:end])))]
         else:

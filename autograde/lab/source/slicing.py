@@ -42,7 +42,7 @@ class Slicer:
         names = piece.scope.later.reads
         if names & LOOKUPS and self.history.budget.spend(len(self.pieces)):
             # Any definition can be looked up by a string.
-            kinds = ("def", "class", "import", "value")
+            kinds = ("def", "class", "import", "data", "value")
             plain = (p for p in self.pieces if p.kind in kinds and not p.scope.now.calls)
             names = names.union(*(p.certain for p in plain if not p.yields))
         return self.history.with_star(names)

@@ -50,6 +50,7 @@ ANSWERED = {
     "merged, bracket": ["def g():\n    return (1,\nK = 7\ndef f():\n    return K"],
     "merged, docstring": ['def g():\n    """Doc\n\ndef f():\n    """Doc"""\n    return 7'],
     "merged, indent": ["def g():\n    a = 1\n  return a\n" + RIGHT],
+    "stray bracket below": [RIGHT + "\n)"],
     "merged, return": ["return 1\n" + RIGHT + "\nprint 'it's'"],
     "shell": ["!echo it's (\n%pip install a \\\n  b\nx = !ls\nf?\n??f\n" + RIGHT],
     "magic inside": ["def f():\n    %time a = 7\n    !ls\n    b = %time a\n    return b"],
@@ -76,7 +77,7 @@ UNANSWERED = {
 }
 PATHOLOGICAL = {
     "brackets": "x = " + "(" * 5000 + ")" * 5000,
-    "sum": "x = " + "1+" * 50_000 + "1",
+    "sum": "x = " + "1+" * 40_000 + "1",
     "minus": "x = " + "-" * 50_000 + "1",
     "lambdas": "x = " + "lambda: " * 600 + "1",
     "null": "x = 1\0",

@@ -115,11 +115,13 @@ def test_fifty_megabytes_of_plots_are_ordinary(tmp_path):
     [
         COLAB,
         COLAB.replace("\n", "\r\n"),
+        COLAB.replace("\n", "\r"),
+        COLAB.replace(".\n", ". \n").replace("\n\n", "\n \n"),
         "# %%\n# %time K = 7\n\n# %%\n# %%time\ndef f():\n    return K\n",
         "# In[1]:\n\n\nK = get_ipython().run_line_magic('time', '7')\ndef f():\n    return K\n",
         "def f():\n    get_ipython().system('ls')\n    return 7\n",
     ],
-    ids=["Colab", "Colab on Windows", "VS Code", "Jupyter", "plain"],
+    ids=["Colab", "CRLF", "CR", "trailing spaces", "VS Code", "Jupyter", "plain"],
 )
 def test_scripts(tmp_path, script):
     assert answer(Program(read(tmp_path, script).cells, ["f"])) == 7

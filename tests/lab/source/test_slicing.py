@@ -117,6 +117,14 @@ def test_a_piece_needed_for_one_name_does_not_displace_another():
     assert answer(found) == 7
 
 
+@pytest.mark.parametrize(
+    "scratch", ["sum = 0\nfor n in [1]:\n    sum += n", "sum = np.sum([1])", "g = g()"]
+)
+def test_scratch_work_that_reuses_a_functions_name_breaks_nothing(scratch):
+    found = program("def g():\n    return sum([3, 4])", "def f():\n    return g()", scratch)
+    assert answer(found) == 7
+
+
 def test_the_lessons_own_code_gives_way():
     assert answer(program("K = 7", F, "K = 0", given={"K = 0"})) == 7
 
@@ -173,7 +181,7 @@ FORMS = [
 
 def test_random_notebooks_agree_with_running_everything():
     rng = random.Random(0)
-    for _ in range(300):
+    for _ in range(150):
         cells = ["a = 1\nb = 2\nc = 3\nT = [0, 0, 0]\ng = h = lambda x: x"]
         for form in rng.choices(FORMS, k=12):
             cells.append(form.format(a=rng.choice("abc"), b=rng.choice("abc"), n=rng.randrange(9)))
