@@ -100,22 +100,22 @@ def copied_cells(book):
         after(book, cell, copy.deepcopy(cell))
 
 
-@damage
-def split_cells(book):
+def split_before(book, start):
     for cell in answers(book):
-        head, found, tail = cell["source"].rpartition("\n    return")
+        head, found, tail = cell["source"].rpartition("\n" + start)
         if found:
             cell["source"] = head
-            after(book, cell, code(found[1:] + tail))
+            after(book, cell, code(start + tail))
+
+
+@damage
+def split_cells(book):
+    split_before(book, "    return")
 
 
 @damage
 def split_in_the_docstring(book):
-    for cell in answers(book):
-        head, found, tail = cell["source"].partition("\n    Shapes")
-        if found:
-            cell["source"] = head
-            after(book, cell, code(found[1:] + tail))
+    split_before(book, "    Shapes")
 
 
 @damage

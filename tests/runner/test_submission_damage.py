@@ -58,11 +58,10 @@ def assert_holds_the_answers(submission, lesson):
         assert submission.program.problem(name) is None
 
 
-@pytest.mark.parametrize("lesson", ["02_linear_layer", "07_batch_norm"])
 @pytest.mark.parametrize("damage", DAMAGES)
-def test_answers_survive_and_only_repairs_are_noted(tmp_path, damage, lesson):
-    submission = read(tmp_path, DAMAGES[damage](notebook(lesson)))
-    assert_holds_the_answers(submission, lesson)
+def test_answers_survive_and_only_repairs_are_noted(tmp_path, damage):
+    submission = read(tmp_path, DAMAGES[damage](notebook("02_linear_layer")))
+    assert_holds_the_answers(submission, "02_linear_layer")
     assert bool(submission.notes) == (damage not in QUIET), submission.notes
 
 

@@ -1,11 +1,13 @@
 """For each global name, the pieces that bind it or change it."""
 
+import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from autograde.lab.source.changes import Budget, Changes
 from autograde.lab.source.pieces import PROVIDED, Piece
 
+ALWAYS_THERE = PROVIDED | set(vars(builtins))
 STAR = "*"  # stands for whatever star imports bind
 
 
@@ -55,7 +57,8 @@ class History:
         else:
             real = [i for i in binders if pieces[i].kind != "stub"] or binders
             if name in self._called:  # scratch work such as `sum = 0` must not break an answer
-                real = [i for i in real if not pieces[i].binds_data(name)]
+                functions = [i for i in real if not pieces[i].binds_data(name)]
+                real = functions if functions or name in ALWAYS_THERE else real
             own = [i for i in real if not pieces[i].yields]
             counted = set(own if own or name in PROVIDED else real)
         kept, displaced = [], False

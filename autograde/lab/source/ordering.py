@@ -1,14 +1,10 @@
 """An order in which the pieces can run, even if the cells were moved about."""
 
-import builtins
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from itertools import groupby
 
-from autograde.lab.source.history import STAR, History
-from autograde.lab.source.pieces import PROVIDED
-
-ALWAYS_THERE = PROVIDED | set(vars(builtins))
+from autograde.lab.source.history import ALWAYS_THERE, STAR, History
 
 
 class Order:

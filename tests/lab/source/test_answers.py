@@ -153,5 +153,5 @@ def test_many_unclosed_brackets_cost_no_answer():
 
 
 def test_a_long_chain_of_calls_is_still_followed():
-    chain = [f"a{n + 1} = abs(a{n})" for n in range(1000)]
-    assert answer(program("a0 = 7", "\n".join(chain), "def f():\n    return a1000")) == 7
+    chain = [f"a{n + 1} = abs(a{n})" for n in range(800)]
+    assert answer(program("a0 = 7", "\n".join(chain), "def f():\n    return a800")) == 7

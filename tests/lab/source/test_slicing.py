@@ -94,9 +94,9 @@ NOT_NEEDED = [
 
 
 @pytest.mark.parametrize("case", SETS_K)
-@pytest.mark.parametrize("first", [True, False])
-def test_whatever_sets_a_name_is_run(case, first):
-    assert answer(program(*([F, *SETS_K[case]] if first else [*SETS_K[case], F]))) == 7
+def test_whatever_sets_a_name_is_run(case):
+    assert answer(program(F, *SETS_K[case])) == 7
+    assert answer(program(*SETS_K[case], F)) == 7
 
 
 @pytest.mark.parametrize("scratch", NOT_NEEDED)
@@ -123,6 +123,10 @@ def test_a_piece_needed_for_one_name_does_not_displace_another():
 def test_scratch_work_that_reuses_a_functions_name_breaks_nothing(scratch):
     found = program("def g():\n    return sum([3, 4])", "def f():\n    return g()", scratch)
     assert answer(found) == 7
+
+
+def test_a_function_made_by_numpy_is_kept():
+    assert answer(program("g = np.poly1d([1, 4])", "def f():\n    return g(3)")) == 7
 
 
 def test_the_lessons_own_code_gives_way():
