@@ -98,15 +98,21 @@ def _by_statement(lines: list[str]) -> Iterator[Piece]:
 def _with_stray_returns(pieces: Iterator[Piece], lines: list[str]) -> tuple[Piece, ...]:
     """A `return` that lost its indent is an error in the function above, if that has no other."""
     kept: list[Piece] = []
+    unfinished = None  # the index of the last function, if it has no `return`
     for piece in pieces:
-        above = kept[-1] if kept else piece
-        is_open = above.kind in ("def", "stub") and not above.has_return
-        if piece.fault and piece.source.startswith("return") and is_open:
-            source = "\n".join(lines[above.line - 1 : piece.last_line])
-            fault = piece.fault._replace(offset=piece.line - above.line)
-            kept[-1] = _broken(source, above.line, fault)
-        else:
-            kept.append(piece)
+        if unfinished is not None and piece.fault and re.match(r"return\b", piece.source):
+            first = kept[unfinished].line
+            source = "\n".join(lines[first - 1 : piece.last_line])
+            kept[unfinished] = _broken(
+                source, first, piece.fault._replace(offset=piece.line - first)
+            )
+            unfinished = None
+            continue
+        if piece.functions:
+            unfinished = (
+                len(kept) if piece.kind in ("def", "stub") and not piece.has_return else None
+            )
+        kept.append(piece)
     return tuple(kept)
 
 

@@ -123,6 +123,10 @@ def test_a_text_cell_brings_only_the_missing_answer():
         ([STUB, "x = 1\ndef f()\n    return 7"], Problem(2, 2, "def f()", "expected ':'")),
         (["def f():\n    return (7", STUB], Problem(1, 2, "    return (7", "'(' was never closed")),
         (["def f():\n    a = 7\nreturn a"], Problem(1, 3, "return a", "'return' outside function")),
+        (
+            ["def f():\n    'Doc'\na = 7\nreturn"],
+            Problem(1, 4, "return", "'return' outside function"),
+        ),
         (["def f():\n    a = 7", "    return )"], Problem(1, 3, "    return )", "unmatched ')'")),
     ],
 )
