@@ -56,7 +56,7 @@ class Sheet:
     questions: dict[str, float]  # the points of each written question
     earlier: dict[str, str]  # the functions that it takes from earlier lessons, and from which
     before: list[str]  # all earlier lessons
-    released: bool = False  # handed out by staff, who hold the answers
+    answers: dict[str, str]  # references and model answers; empty in a release
 
 
 _RECORDS = (Sheet, Key, Known, Seen, Probe, Seed, Made, Reading, Opaque)

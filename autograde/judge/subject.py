@@ -47,6 +47,7 @@ class Survey:
     uses: tuple[str, ...] = ()  # the global names that it, or a helper of it, reads
     unused: tuple[int, ...] = ()  # positions of the parameters that it never reads
     data: tuple[str, ...] = ()  # the globals that it reads and that hold numbers
+    own: bool = True  # defined in the notebook, not given to it
 
 
 @dataclass(frozen=True)

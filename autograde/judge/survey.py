@@ -30,11 +30,13 @@ def survey(namespace: Namespace, name: str) -> Survey:
     uses = tuple(reach(function, namespace)[0])
     if not isinstance(function, FunctionType):
         return Survey("written", uses=uses)
+    if function.__globals__ is not namespace:
+        return Survey("written", uses=uses, own=False)
     code = function.__code__
     if _is_stub(code):
         return Survey("stub")
     numbers = np.ndarray | np.number | float | int | list
-    data = tuple(name for name in _globals_read(code) if isinstance(namespace.get(name), numbers))
+    data = tuple(name for name in globals_read(code) if isinstance(namespace.get(name), numbers))
     return Survey("written", uses=uses, unused=_unused(code), data=data)
 
 
@@ -53,7 +55,7 @@ def reach(function: Any, namespace: Namespace) -> tuple[list[str], list[Any]]:
         held += parts
         pending += parts
         if isinstance(item, FunctionType) and item.__globals__ is namespace:
-            read = _globals_read(item.__code__)
+            read = globals_read(item.__code__)
             names.update(dict.fromkeys(read))
             pending += [namespace[name] for name in read if name in namespace]
     return list(names), held
@@ -88,7 +90,7 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 
 @functools.lru_cache(maxsize=256)
-def _globals_read(code: CodeType) -> tuple[str, ...]:
+def globals_read(code: CodeType) -> tuple[str, ...]:
     loads = (i for i in _instructions(code) if i.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     return tuple(dict.fromkeys(i.argval for i in loads))
 

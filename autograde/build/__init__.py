@@ -1,0 +1,1 @@
+"""From the lessons and `solutions` to notebooks, stored answers and bundles."""

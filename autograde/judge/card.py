@@ -1,0 +1,117 @@
+"""A verdict as people see it: HTML for notebooks and pages, plain text for terminals."""
+
+import re
+from html import escape
+from itertools import zip_longest
+
+from autograde.judge.verdict import HEADLINES, Evidence, Table, Verdict
+
+# Text keeps the page's colour and the tints are translucent, so cards suit light and dark themes.
+GREEN, GREY, AMBER, RED, BLUE = "0,158,115", "136,136,136", "230,159,0", "213,94,0", "86,150,220"
+_TINTS = {"passed": GREEN, "not_attempted": GREY, "failed": AMBER, "error": RED, "timeout": RED}
+_MONO = "font-family:var(--jp-code-font-family,monospace);font-size:92%"
+_CODE = f"{_MONO};background:rgba({GREY},.18);color:inherit;padding:0 .25em;border-radius:3px"
+
+
+def prose(text: str) -> str:
+    """Plain text as HTML, with `backticks` as code."""
+    return re.sub(r"`([^`\n]+)`", rf'<code style="{_CODE}">\1</code>', escape(text))
+
+
+def paragraph(text: str) -> str:
+    return f'<div style="margin-top:.4em;overflow-wrap:anywhere">{prose(text)}</div>'
+
+
+def block(code: str) -> str:
+    style = f"{_CODE};margin:.4em 0 0;padding:.4em .6em;white-space:pre-wrap;overflow-wrap:anywhere"
+    return f'<pre style="{style}">{escape(code)}</pre>'
+
+
+def box(tint: str, title: str, body: str = "", aside: str = "") -> str:
+    """`title` and `aside` are text; `body` is HTML."""
+    style = (
+        f"border-left:4px solid rgb({tint});background:rgba({tint},.1);padding:.6em .9em;"
+        "margin:.3em 0;border-radius:3px;max-width:60em;line-height:1.45"
+    )
+    right = f'<span style="float:right;margin-left:1em">{escape(aside)}</span>' if aside else ""
+    return (
+        f'<div class="autograde-card tex2jax_ignore mathjax_ignore" style="{style}">'
+        f"{right}<b>{prose(title)}</b>{body}</div>"
+    )
+
+
+def points(score: float, most: float) -> str:
+    return f"{score:g} of {most:g} point{'' if most == 1 else 's'}" if most else "not marked"
+
+
+def html(verdict: Verdict, advice: str = "") -> str:
+    body = "".join(
+        paragraph(finding.text) + (block(finding.line) if finding.line else "")
+        for finding in verdict.findings
+    )
+    if verdict.evidence:
+        summary = f"The smallest input that fails: {verdict.evidence.kind}"
+        body += _folded(summary, _evidence(verdict.evidence), open=not verdict.mistake)
+    if verdict.printed:
+        body += _folded("What your function printed", block(verdict.printed), open=False)
+    if advice:
+        body += paragraph(advice)
+    title = f"`{verdict.id}`: {HEADLINES[verdict.status]}"
+    return box(_TINTS[verdict.status], title, body, points(verdict.score, verdict.max_score))
+
+
+def _folded(summary: str, body: str, open: bool) -> str:
+    return (
+        f'<details{" open" if open else ""} style="margin-top:.4em">'
+        f'<summary style="cursor:pointer">{escape(summary)}</summary>{body}</details>'
+    )
+
+
+def _evidence(evidence: Evidence) -> str:
+    return "".join(
+        f'<div style="overflow-x:auto">{"".join(map(_table, tables))}</div>'
+        for tables in [evidence.inputs, *evidence.pairs]
+    )
+
+
+def _table(table: Table) -> str:
+    def cell(row: int, column: int, entry: str) -> str:
+        style = "padding:.1em .5em;text-align:right;border:none;white-space:nowrap"
+        if [row, column] in table.marked:
+            style += f";background:rgba({RED},.3);font-weight:bold;text-decoration:underline"
+        return f'<td style="{style}">{escape(entry)}</td>'
+
+    rows = "".join(
+        f'<tr style="background:none">{"".join(cell(r, c, e) for c, e in enumerate(row))}</tr>'
+        for r, row in enumerate(table.rows)
+    )
+    style = f"{_MONO};color:inherit;border-collapse:collapse;margin:0;table-layout:auto"
+    return (
+        '<div style="display:inline-block;vertical-align:top;margin:.5em 1.5em 0 0">'
+        f'<div style="font-size:90%;border-bottom:1px solid rgba({GREY},.6)">'
+        f'{escape(table.label)}</div><table style="{style}">{rows}</table></div>'
+    )
+
+
+def text(verdict: Verdict) -> str:
+    head = f"{verdict.id}: {HEADLINES[verdict.status]} ({points(verdict.score, verdict.max_score)})"
+    lines = verdict.message.splitlines()
+    if verdict.evidence and not verdict.mistake:
+        lines.append(f"The smallest input that fails: {verdict.evidence.kind}")
+        for tables in [*([table] for table in verdict.evidence.inputs), *verdict.evidence.pairs]:
+            columns = [_lines(table) for table in tables]
+            width = max(map(len, columns[0])) + 4
+            rows = zip_longest(*columns, fillvalue="")
+            lines += ["  " + "".join(part.ljust(width) for part in row).rstrip() for row in rows]
+    return "\n".join([head, *(f"  {line}" for line in lines)])
+
+
+def _lines(table: Table) -> list[str]:
+    """Entries that differ carry a star."""
+    width = max(len(entry) for row in table.rows for entry in row)
+    return [f"{table.label}:"] + [
+        " ".join(
+            e.rjust(width) + ("*" if [r, c] in table.marked else " ") for c, e in enumerate(row)
+        )
+        for r, row in enumerate(table.rows)
+    ]

@@ -1,0 +1,44 @@
+"""Finding out, by changing one argument at a time, which arguments an output depends on."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from autograde.judge.compare import same
+from autograde.judge.exercise import Exercise
+from autograde.judge.probe import ORDINARY, Probe
+from autograde.judge.subject import Outcome
+from autograde.judge.trial import split
+
+Caller = Callable[[list[tuple[Any, ...]]], list[Outcome]]
+
+
+def _nudged(arg: Any) -> Any:
+    """Another valid value: masks, labels, probabilities and variances stay what they are."""
+    if type(arg) is float:
+        return 0.6 * arg + 0.07
+    if not isinstance(arg, np.ndarray) or arg.ndim == 0:
+        return None
+    if (arg == arg.round()).all():
+        return np.roll(arg, 1, axis=-1)
+    return 0.6 * np.roll(arg, 1) + 0.07 if (arg >= 0).all() else 0.013 - 0.7 * arg
+
+
+def influence(exercise: Exercise, probes: list[Probe], call: Caller) -> list[list[int]]:
+    """For each output, the positions of the arguments that move it on some ordinary probe."""
+    originals = [probe.args for probe in probes if probe.level == ORDINARY]
+    changes = [
+        (i, position, (*args[:position], nudged, *args[position + 1 :]))
+        for i, args in enumerate(originals)
+        for position, arg in enumerate(args)
+        if (nudged := _nudged(arg)) is not None
+    ]
+    outcomes = call(originals + [args for _, _, args in changes])
+    moves: list[set[int]] = [set() for _ in exercise.outputs]
+    for (i, position, _), after in zip(changes, outcomes[len(originals) :], strict=True):
+        pairs = zip(split(exercise, after.value), split(exercise, outcomes[i].value), strict=True)
+        for output, (new, old) in enumerate(pairs):
+            if after.raised or outcomes[i].raised or not same(new, old, 1e-12):
+                moves[output].add(position)
+    return [sorted(positions) for positions in moves]

@@ -1,0 +1,132 @@
+"""One try at one exercise: call the answer, give credit, and say what is wrong."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from autograde.judge.diagnosis import diagnose, stopped
+from autograde.judge.evidence import evidence
+from autograde.judge.exercise import Exercise
+from autograde.judge.key import Key
+from autograde.judge.probe import ORDINARY
+from autograde.judge.subject import Ban, Outcome, Raised, Request, Subject, Survey
+from autograde.judge.trial import Trial, credit, penalty, readings_of
+from autograde.judge.verdict import Finding, Status, Verdict
+
+
+@dataclass(frozen=True)
+class Task:
+    """An exercise as a course sets it."""
+
+    exercise: Exercise
+    points: float
+    ban: Ban | None
+    public: Key
+    hidden: Key | None = None
+    stand_ins: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+
+    def verdict(self, status: Status, credit: float, findings: list[Finding]) -> Verdict:
+        score = round(self.points * credit, 2)
+        return Verdict(self.exercise.id, status, score, self.points, findings, credit=credit)
+
+
+def judge(task: Task, subject: Subject, survey: Survey) -> Verdict:
+    name = task.exercise.id
+    if survey.state == "missing":
+        text = f"No function named `{name}` is defined. Has its cell been run, or deleted?"
+        return task.verdict("not_attempted", 0, [Finding(None, text)])
+    if survey.state == "stub":
+        return task.verdict("not_attempted", 0, [Finding(None, "The stub is untouched.")])
+    if survey.problem:
+        return task.verdict(_status(survey.problem), 0, [stopped(survey.problem)])
+    count = len(task.public.parameters)
+    survey = replace(survey, unused=tuple(i for i in survey.unused if 0 <= i < count))
+    return (_in_tiers if task.exercise.tiers else _by_outputs)(task, subject, survey)
+
+
+def _call(
+    task: Task, subject: Subject, calls: list[tuple[Any, ...]], hidden: bool = False
+) -> list[Outcome]:
+    exercise = task.exercise
+    return subject.call(
+        Request(
+            exercise.id, calls, task.ban, exercise.random, hidden, exercise.seconds, task.stand_ins
+        )
+    )
+
+
+def _try(task: Task, subject: Subject, key: Key) -> Trial:
+    calls = [probe.arguments() for probe in key.probes]
+    return Trial.of(task.exercise, key, _call(task, subject, calls, hidden=key is task.hidden))
+
+
+def _by_outputs(task: Task, subject: Subject, survey: Survey) -> Verdict:
+    public = _try(task, subject, task.public)
+    trials = [public]
+    if task.hidden and credit(trials) > 0:
+        trials.append(_try(task, subject, task.hidden))
+    earned = 0 if _handed_over(trials) else credit(trials)
+    if earned == 1:
+        return replace(task.verdict("passed", 1, []), printed=public.cases[0].outcome.printed)
+    verdict = _explained(task, subject, survey, public, earned)
+    if earned < credit([public]) and not _handed_over([public]):
+        verdict = replace(verdict, findings=[*verdict.findings, _hidden_failure(trials[-1])])
+    return verdict
+
+
+def _in_tiers(task: Task, subject: Subject, survey: Survey) -> Verdict:
+    """Such a call is slow, so where there are hidden probes the public ones only explain a zero."""
+    assert task.exercise.tiers
+    trial = _try(task, subject, task.hidden or task.public)
+    if not trial.failing:
+        earned, text = min(task.exercise.tiers(readings_of(case.seen)) for case in trial.cases)
+        earned *= penalty([trial])
+        findings = [Finding(None, text)]
+        if trial.changed:
+            findings += diagnose(replace(trial, key=task.public), survey, lambda calls: [])
+        return task.verdict("passed" if earned == 1 else "failed", earned, findings)
+    raised = trial.failing[0].outcome.raised
+    if raised and raised.cause == "timeout":
+        return task.verdict("timeout", 0, [stopped(raised)])
+    public = _try(task, subject, task.public) if task.hidden else trial
+    if not public.failing:
+        return task.verdict("failed", 0, [_hidden_failure(trial)])
+    return _explained(task, subject, survey, public, 0)
+
+
+def _explained(
+    task: Task, subject: Subject, survey: Survey, public: Trial, earned: float
+) -> Verdict:
+    if handed := _handed_over([public]):
+        return task.verdict("failed", 0, [stopped(handed)])
+    findings = diagnose(public, survey, lambda calls: _call(task, subject, calls))
+    stops = [
+        case.outcome.raised
+        for case in public.cases
+        if case.outcome.raised
+        and (case.probe.level == ORDINARY or case.outcome.raised.cause == "timeout")
+    ]
+    verdict = task.verdict(_status(stops[0]) if stops else "failed", earned, findings)
+    printed = (public.failing or public.cases)[0].outcome.printed
+    return replace(verdict, evidence=evidence(public), printed=printed)
+
+
+def _status(raised: Raised) -> Status:
+    if raised.cause == "handed-over":
+        return "failed"
+    return "timeout" if raised.cause == "timeout" else "error"
+
+
+def _handed_over(trials: list[Trial]) -> Raised | None:
+    stops = (case.outcome.raised for trial in trials for case in trial.cases)
+    return next((raised for raised in stops if raised and raised.cause == "handed-over"), None)
+
+
+def _hidden_failure(hidden: Trial) -> Finding:
+    """Names the kind of input, and nothing that the student's code could have put there."""
+    case = min(hidden.failing or hidden.cases, key=lambda case: case.probe.level)
+    return Finding(
+        None,
+        f"It fails on a hidden input of this kind: {case.probe.kind}. Hidden inputs differ from "
+        "the public ones only in their values: does your code rely on particular ones?",
+    )

@@ -1,0 +1,80 @@
+"""The check under each stub, and the gate in front of each experiment."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from autograde.judge import card, key
+from autograde.judge.local import Local
+from autograde.judge.marking import Marker
+from autograde.judge.survey import reach
+from autograde.judge.verdict import Verdict, listed
+from autograde.lab.display import notice, show
+from autograde.lab.session import NotAtHand, Session, current, name_of, under_nbgrader
+
+
+@dataclass(frozen=True, repr=False)
+class Card:
+    verdict: Verdict
+    advice: str
+
+    def __repr__(self) -> str:
+        return repr(float(self.verdict.score))  # nbgrader reads this as the mark
+
+    def _repr_html_(self) -> str:
+        return card.html(self.verdict, self.advice)
+
+
+def check(exercise: Any) -> Card:
+    """Try the notebook's function of this name on the probes, and show a card."""
+    session = current()
+    name = name_of(exercise, session.sheet.keys)
+    verdict = verdict_on(session, name)
+    hinted = session.sheet.hints[name] and verdict.status != "passed"
+    return Card(verdict, f'For a nudge, run `hint("{name}")` in a new cell.' if hinted else "")
+
+
+def verdict_on(session: Session, name: str) -> Verdict:
+    verdict = Marker(session.scheme, Local(session.namespace)).mark(name)
+    session.passed.pop(name, None)
+    if verdict.status == "passed":
+        session.passed[name] = _objects(session, name)
+    return verdict
+
+
+def _objects(session: Session, name: str) -> list[Any]:
+    function = session.namespace.get(name)
+    return [function, *map(session.namespace.get, reach(function, session.namespace)[0])]
+
+
+def passes(session: Session, name: str) -> bool:
+    """Without checking again, if nothing that the function uses has been redefined."""
+    before, now = session.passed.get(name, []), _objects(session, name)
+    unchanged = list(map(id, before)) == list(map(id, now))
+    return unchanged or verdict_on(session, name).status == "passed"
+
+
+def ready(*exercises: str) -> bool:
+    """Whether these exercises pass. If not, say which of them the experiment is waiting for."""
+    if under_nbgrader():
+        return False  # experiments earn no marks, and would only use up nbgrader's time
+    session = current()
+    names = [name_of(exercise, session.sheet.keys) for exercise in exercises]
+    waiting = [name for name in names if not passes(session, name)]
+    waiting += [n for n in session.sheet.earlier if isinstance(session.namespace.get(n), NotAtHand)]
+    if waiting:
+        show(notice(f"This experiment is waiting for {listed(waiting)}."))
+    return not waiting
+
+
+def use_hidden_probes() -> None:
+    """For nbgrader's hidden tests, which run somewhere inside the course folder."""
+    session = current()
+    if session.hidden:
+        return
+    wanted = Path("hidden", f"{session.sheet.lesson}.json")
+    for folder in Path.cwd().parents:
+        if (folder / wanted).is_file():
+            session.hidden = key.load(folder / wanted)
+            return
+    raise FileNotFoundError(f"No folder above {Path.cwd()} holds {wanted}: run autograde release.")

@@ -1,0 +1,70 @@
+"""Data sets, from scikit-learn and mnist1d. Nothing is downloaded."""
+
+import random
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from autograde.judge.probe import Array
+
+Data = tuple[Array, Array]  # (x, y), with one sample in each row
+
+
+def _bundled(name: str) -> Data:
+    from sklearn import datasets  # slow to import, and not every lesson needs it
+
+    x, y = getattr(datasets, f"load_{name}")(return_X_y=True)
+    return x, y
+
+
+def iris() -> Data:
+    """150 flowers of 3 species: sepal length and width, petal length and width, in cm."""
+    return _bundled("iris")
+
+
+def digits() -> Data:
+    """1,797 handwritten digits of 8 by 8 pixels, scaled to [0, 1], and their labels."""
+    x, y = _bundled("digits")
+    return x / 16, y
+
+
+def diabetes() -> Data:
+    """442 patients: 10 measurements in their own units, and the disease's progress a year on."""
+    from sklearn.datasets import load_diabetes
+
+    x, y = load_diabetes(return_X_y=True, scaled=False)
+    return x, y
+
+
+def breast_cancer() -> Data:
+    """569 tumours: 30 measurements in their own units, and 1 where benign."""
+    return _bundled("breast_cancer")
+
+
+def mnist1d(seed: int = 42) -> tuple[Array, Array, Array, Array]:
+    """(x, y, x_test, y_test): 4,000 and 1,000 signals of 40 values. Seed 42 is the authors'."""
+    made = _mnist1d(seed)
+    return made["x"].copy(), made["y"].copy(), made["x_test"].copy(), made["y_test"].copy()
+
+
+@lru_cache(maxsize=2)
+def _mnist1d(seed: int) -> dict[str, Any]:
+    from mnist1d.data import get_dataset_args, make_dataset
+
+    arguments = get_dataset_args()
+    arguments.seed = seed
+    states = np.random.get_state(), random.getstate()  # it reseeds both
+    try:
+        made: dict[str, Any] = make_dataset(arguments)
+    finally:
+        np.random.set_state(states[0])
+        random.setstate(states[1])
+    return made
+
+
+def split(x: Array, y: Array, fraction: float, seed: int = 0) -> tuple[Array, Array, Array, Array]:
+    """(x, y, x_held, y_held), with this fraction of the rows held out at random."""
+    held = np.zeros(len(x), bool)
+    held[np.random.default_rng(seed).choice(len(x), round(fraction * len(x)), replace=False)] = True
+    return x[~held], y[~held], x[held], y[held]

@@ -1,0 +1,1 @@
+"""One folder a lesson: its text, checks, figures, mistakes and accepted answers."""

@@ -1,0 +1,129 @@
+"""What must hold of every exercise of every lesson."""
+
+import re
+from dataclasses import replace
+
+import pytest
+
+from autograde.build import code, keys, materials
+from autograde.judge import catalog
+from autograde.judge.judging import judge
+from autograde.judge.local import Local
+from autograde.judge.marking import Scheme
+from autograde.judge.mistake import Answer
+from autograde.judge.plain import plain
+from autograde.judge.subject import Outcome, Survey
+from autograde.judge.trial import credit
+from tests.student import hidden_key, kernel, verdict
+
+SEEDS = range(20)
+LESSONS = catalog.lesson_names()
+
+
+def each(make):
+    return [
+        pytest.param(lesson, item, id=f"{lesson}-{label}")
+        for lesson in LESSONS
+        for label, item in make(lesson)
+    ]
+
+
+def right_answers(lesson):
+    references = materials.references(lesson).items()
+    return [Answer(name, "reference", f) for name, f in references] + materials.accepted(lesson)
+
+
+def declared(lesson, answer):
+    return catalog.lesson(lesson).exercises[answer.exercise]
+
+
+def seeds(exercise):
+    """A course seed of None stands for the notebook's check. Training has tests of its own."""
+    return [None] if exercise.tiers else [None, *(SEEDS[:5] if exercise.measure else SEEDS)]
+
+
+EXERCISES = each(lambda lesson: catalog.lesson(lesson).exercises.items())
+MISTAKES = each(lambda lesson: [(f"{m.exercise}-{m.id}", m) for m in materials.mistakes(lesson)])
+RIGHT = each(lambda lesson: [(f"{a.exercise}-{a.id}", a) for a in right_answers(lesson)])
+
+
+@pytest.mark.parametrize(("lesson", "mistake"), MISTAKES)
+def test_a_mistake_loses_marks_and_gets_its_own_name_alone(lesson, mistake):
+    cell = code.as_cell(mistake)
+    for seed in seeds(declared(lesson, mistake))[:9]:
+        found = verdict(mistake.exercise, cell, seed=seed)
+        assert found.score < found.max_score
+        assert found.mistakes == [mistake.id], found.message
+        assert mistake.explanation in found.message
+
+
+@pytest.mark.parametrize(("lesson", "answer"), RIGHT)
+def test_a_right_answer_gets_full_marks(lesson, answer):
+    cell = code.as_cell(answer)
+    for seed in seeds(declared(lesson, answer)):
+        found = verdict(answer.exercise, cell, seed=seed)
+        assert (found.status, found.score) == ("passed", found.max_score), (seed, found.message)
+
+
+@pytest.mark.parametrize(("lesson", "exercise"), [p for p in EXERCISES if not p.values[1].measure])
+def test_answers_are_ten_times_clear_of_the_tolerance(lesson, exercise):
+    public = catalog.sheet(lesson).keys[exercise.id]
+    strict, lax = (replace(exercise, tolerance=exercise.tolerance * k) for k in (0.1, 10))
+    for answer in materials.accepted(lesson, exercise.id):
+        for key in [public, *(hidden_key(exercise.id, seed) for seed in SEEDS)]:
+            assert credit([keys.tried(strict, key, answer.function)]) == 1, answer.id
+    for mistake in materials.mistakes(lesson, exercise.id):
+        assert credit([keys.tried(lax, public, mistake.function)]) < 1, mistake.id
+
+
+@pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)
+def test_an_exercise_is_fully_equipped(lesson, exercise):
+    mistakes = materials.mistakes(lesson, exercise.id)
+    assert len({m.id for m in mistakes}) == len(mistakes) >= 2
+    assert all(re.fullmatch("[a-z0-9-]+", m.id) and len(m.explanation) > 60 for m in mistakes)
+    assert len(materials.accepted(lesson, exercise.id)) >= 2
+    assert len(catalog.sheet(lesson).hints[exercise.id]) in (2, 3)
+    body = code.head_and_body(materials.references(lesson)[exercise.id])[1]
+    for line in body.splitlines():
+        typed = line.strip().removeprefix("return ")
+        assert len(typed) < 12 or not any(typed in m.explanation for m in mistakes)
+
+
+@pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)
+def test_hidden_probes_are_of_the_public_kinds(lesson, exercise):
+    public, hidden = catalog.sheet(lesson).keys[exercise.id], hidden_key(exercise.id, 0)
+    assert [(p.kind, p.level) for p in hidden.probes] == [(p.kind, p.level) for p in public.probes]
+
+
+@pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)
+def test_a_stub_is_not_attempted(lesson, exercise):
+    head, _ = code.head_and_body(materials.references(lesson)[exercise.id])
+    found = verdict(exercise.id, f"{head}\n{code.STUB}")
+    assert (found.status, found.score) == ("not_attempted", 0)
+
+
+class Parrot:
+    """Gives the results that were right for the public probes, whatever it is asked."""
+
+    def __init__(self, lesson):
+        self.honest, self.remembered = Local(kernel(lesson) | materials.references(lesson)), None
+
+    def call(self, request):
+        if not request.hidden:
+            self.remembered = self.honest.call(replace(request, ban=None))
+        return [Outcome(plain(o.value), again=o.again) for o in self.remembered]
+
+
+@pytest.mark.parametrize(("lesson", "exercise"), EXERCISES)
+def test_remembered_outputs_fail_when_graded(lesson, exercise):
+    task = Scheme(catalog.lesson(lesson), catalog.sheet(lesson)).task(exercise.id)
+    if not task.public.parameters or exercise.tiers:
+        pytest.skip("no input to vary, or covered by the lesson's own test")
+    parrot = Parrot(lesson)
+    assert judge(task, parrot, Survey("written")).status == "passed"
+    for seed in SEEDS[:5]:
+        graded = replace(task, hidden=hidden_key(exercise.id, seed))
+        found = judge(graded, parrot, Survey("written"))
+        assert found.score == 0, seed
+        assert "hidden input" in found.message
+        assert found.evidence is None

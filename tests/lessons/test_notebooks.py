@@ -1,0 +1,97 @@
+"""What must hold of every notebook."""
+
+import ast
+
+import nbformat
+import pytest
+
+from autograde.build import code, keys, materials, notebook, rebuild, text
+from autograde.judge import catalog
+from tests.lessons.running import run, solved
+
+# One worker runs all of a lesson's tests, so that its solved notebook is executed once.
+LESSONS = [pytest.param(n, marks=pytest.mark.xdist_group(n)) for n in catalog.lesson_names()]
+pytestmark = pytest.mark.parametrize("lesson", LESSONS)
+
+
+def test_the_committed_notebook_and_answers_are_not_stale(lesson):
+    assert rebuild.is_current(catalog.sheet(lesson), keys.sheet_for(lesson)), "run autograde build"
+    committed = (rebuild.CHECKOUT / "notebooks" / f"{lesson}.ipynb").read_text(encoding="utf-8")
+    assert committed == notebook.dumps(notebook.notebook(catalog.sheet(lesson)))
+    book = nbformat.reads(committed, as_version=nbformat.NO_CONVERT)
+    nbformat.validate(book)
+    assert (book.nbformat, book.nbformat_minor) == (4, 5)
+    assert len({cell.id for cell in book.cells}) == len(book.cells)
+    assert not any(cell.get("outputs") for cell in book.cells)
+
+
+def test_the_solved_notebook_runs_quietly_to_full_marks(lesson):
+    done, points = solved(lesson), catalog.sheet(lesson).points
+    assert [o.text for o in done.outputs() if o.get("name") == "stderr"] == []
+    assert {name: float(done.text(f"check-{name}")) for name in points} == points
+    assert "waiting for" not in done.text()
+    assert f"{sum(points.values()):g} of {sum(points.values()):g} points" in done.text("summary")
+    widgets = [o.data for o in done.outputs() if "widget-view" in "".join(o.get("data", {}))]
+    assert widgets and all("image/png" in data for data in widgets)
+
+
+def test_the_untouched_notebook_runs_to_zero_without_a_traceback(lesson, tmp_path):
+    sheet = catalog.sheet(lesson)
+    done = run(notebook.notebook(sheet), tmp_path)
+    assert [o for o in done.outputs() if o.get("name") == "stderr"] == []
+    assert {float(done.text(f"check-{name}")) for name in sheet.points} == {0}
+    for cell in done.cells:
+        if "if ready(" in cell.source and cell.cell_type == "code":
+            assert "This experiment is waiting for `" in done.text(cell.id)
+
+
+def given_cells(lesson):
+    return [ast.parse(part.source) for part in text.parts(lesson) if isinstance(part, text.Given)]
+
+
+def names(node, context):
+    return {
+        n.id
+        for n in ast.walk(node)
+        if isinstance(getattr(n, "ctx", 0), context) and hasattr(n, "id")
+    }
+
+
+def bound(node):
+    functions = {n.name for n in ast.walk(node) if isinstance(n, ast.FunctionDef)}
+    parameters = {n.arg for n in ast.walk(node) if isinstance(n, ast.arg)}
+    return names(node, ast.Store) | functions | parameters
+
+
+def test_an_experiment_waits_for_all_that_it_uses(lesson):
+    """So that it cannot raise, whichever exercises are solved."""
+    needs = {name: {name} for name in catalog.lesson(lesson).exercises}
+    for node in [node for cell in given_cells(lesson) for node in cell.body]:
+        used = names(node, ast.Load) - bound(node)
+        required = set().union(*(needs.get(name, set()) for name in used))
+        if isinstance(node, ast.If) and ast.unparse(node.test).startswith("ready("):
+            awaited = {argument.value for argument in node.test.args}
+            assert required <= awaited, ast.unparse(node.test)
+            required = awaited
+        elif not isinstance(node, ast.FunctionDef):
+            assert not required, ast.unparse(node)
+        defined = {node.name} if isinstance(node, ast.FunctionDef) else bound(node)
+        needs |= dict.fromkeys(defined, required)
+
+
+def test_no_given_code_spells_out_an_answer(lesson):
+    figures = (catalog.folder(lesson) / "figures.py").read_text(encoding="utf-8")
+    public = (catalog.folder(lesson) / "checks.py").read_text(encoding="utf-8")
+    given = "\n".join(map(ast.unparse, [*given_cells(lesson), *map(ast.parse, [figures, public])]))
+    assert "solutions" not in given
+    for later in [name for name in catalog.lesson_names() if name >= lesson]:
+        for reference in materials.references(later).values():
+            last = ast.parse(code.solved(reference)).body[0].body[-1]
+            answer = ast.unparse(last.value)
+            assert len(answer) < 16 or answer not in given
+
+
+def test_it_has_one_or_two_written_questions(lesson):
+    questions = text.questions(lesson)
+    assert len(questions) in (1, 2)
+    assert all(question.answer and "point" in question.rubric for question in questions)

@@ -1,0 +1,49 @@
+"""Source text judged in this process, as a notebook's check judges it."""
+
+import itertools
+import linecache
+from functools import cache
+
+import numpy as np
+
+from autograde.build import keys, materials
+from autograde.judge import catalog
+from autograde.judge.local import Local
+from autograde.judge.marking import Marker, Scheme
+
+_counter = itertools.count()
+
+
+def lesson_of(exercise):
+    return materials.homes(list(catalog.lesson_names()))[exercise]
+
+
+def kernel(lesson, *cells):
+    """The namespace after running these cells, with the earlier lessons' functions given."""
+    given = materials.references_up_to(lesson)
+    namespace = {"__name__": "__main__", "np": np}
+    namespace |= {name: given[name] for name in catalog.sheet(lesson).earlier}
+    for source in cells:
+        file = f"<input {next(_counter)}>"
+        linecache.cache[file] = (0, None, source.splitlines(keepends=True), file)
+        exec(compile(source, file, "exec"), namespace)
+    return namespace
+
+
+@cache
+def hidden_key(exercise, seed):
+    lesson = lesson_of(exercise)
+    declared = catalog.lesson(lesson).exercises[exercise]
+    return keys.key_for(declared, materials.references(lesson)[exercise], f"course {seed}")
+
+
+def verdict(exercise, *cells, seed=None, stand_ins=False):
+    """With a seed, hidden probes count too."""
+    lesson = lesson_of(exercise)
+    scheme = Scheme(
+        catalog.lesson(lesson),
+        catalog.sheet(lesson),
+        {} if seed is None else {exercise: hidden_key(exercise, seed)},
+        materials.references_up_to(lesson) if stand_ins else {},
+    )
+    return Marker(scheme, Local(kernel(lesson, *cells))).mark(exercise)
