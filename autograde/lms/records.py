@@ -26,6 +26,7 @@ class Limits:
     file_bytes: int = 500 * MB
     hand_in_bytes: int = 2 * GB
     hand_in_files: int = 2_000
+    hand_in_entries: int = 100_000  # In all of a student's own zips, litter included.
     nesting: int = 3
 
 

@@ -1,0 +1,35 @@
+"""Learning platforms: submissions in, grades and feedback out."""
+
+from .download import read_download
+from .names import folder_name, folder_names
+from .records import (
+    Download,
+    Exported,
+    File,
+    HandIn,
+    Limits,
+    Mark,
+    PlatformError,
+    Problem,
+    Student,
+    Unplaced,
+)
+from .upload import PLATFORMS, export
+
+__all__ = [
+    "PLATFORMS",
+    "Download",
+    "Exported",
+    "File",
+    "HandIn",
+    "Limits",
+    "Mark",
+    "PlatformError",
+    "Problem",
+    "Student",
+    "Unplaced",
+    "export",
+    "folder_name",
+    "folder_names",
+    "read_download",
+]

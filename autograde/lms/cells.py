@@ -1,0 +1,44 @@
+"""Numbers out of a table's cells, and text into them."""
+
+import csv
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)")
+THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+FORMULA = re.compile(r"'*(\s*[-=+@＝＋－＠]|[\t\r\n])")
+
+
+def parse_number(cell: str) -> float | None:
+    """Read a number with either decimal mark. A blank is None, and other text a ValueError."""
+    text = cell.strip().replace("\N{MINUS SIGN}", "-")
+    if not text:
+        return None
+    if THOUSANDS.fullmatch(text):
+        raise ValueError(f"the comma in {text!r} could mark decimals or thousands")
+    if not NUMBER.fullmatch(text):
+        raise ValueError(f"{text!r} is not a number")
+    return float(text.replace(",", "."))
+
+
+def format_number(number: float, decimal_mark: str = ".") -> str:
+    """Write at most two decimals, which is what gradebooks keep."""
+    return f"{round(number, 2) + 0.0:.2f}".rstrip("0").rstrip(".").replace(".", decimal_mark)
+
+
+def as_text(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return "'" + text if FORMULA.match(text) else text
+
+
+def from_text(cell: str) -> str:
+    """Undo `as_text`."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+
+
+def write_csv(path: Path, rows: Iterable[Iterable[str | float | None]], bom: bool = True) -> None:
+    """Write rows whose strings all stay text. Excel needs the BOM to read UTF-8."""
+    with path.open("w", encoding="utf-8-sig" if bom else "utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerows([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)

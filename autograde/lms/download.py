@@ -1,0 +1,161 @@
+"""From whatever the TA points at to a list of hand-ins."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import ExitStack
+from datetime import tzinfo
+from pathlib import Path
+
+from . import blackboard, brightspace, canvas, folders, gradescope, moodle, nbgrader_folder
+from .entries import entry_on_disk, list_folder, list_zip
+from .records import Download, Limits, PlatformError, Student, Unplaced
+from .sorting import Claim, Level, Sorting, by_age, without_litter
+from .unpack import OverTotal, Unpacker, in_units
+
+# Each returns None, and records nothing, unless the layout is its own. Canvas's is the loosest.
+READERS = {
+    "gradescope": gradescope.read,
+    "moodle": moodle.read,
+    "blackboard": blackboard.read,
+    "brightspace": brightspace.read,
+    "canvas": canvas.read,
+    "nbgrader": nbgrader_folder.read,
+}
+MOST_WRAPPERS = 6
+DEFAULT_LIMITS = Limits()
+
+Found = tuple[str, list[Claim]]
+
+
+def read_download(
+    path: Path,
+    scratch: Path,
+    *,
+    zone: tzinfo | None,
+    limits: Limits = DEFAULT_LIMITS,
+    roster: Path | None = None,
+    lessons: Collection[str] = (),
+) -> Download:
+    """Read a file, a folder or a zip, unpacking into a new folder under `scratch`.
+
+    `zone` is for times that name none, and `roster` is Moodle's worksheet. `lessons` are the
+    stems of the course's notebooks, which tell one student's zip from a class's.
+    """
+    try:
+        scratch.mkdir(parents=True, exist_ok=True)
+        unpacker = Unpacker(Path(tempfile.mkdtemp(prefix="unpacked-", dir=scratch)), limits)
+        return _read(path, Sorting(zone, roster), unpacker, lessons)
+    except OverTotal:
+        cause = f"it unpacks to more than the limit of {in_units(limits.unpacked_bytes)}"
+    except PlatformError as error:
+        cause = str(error).removesuffix(".")
+    except OSError as error:
+        cause = f"{error.strerror}" + (f" ({error.filename})" if error.filename else "")
+    raise PlatformError(" ".join(f"Cannot read {path}: {cause}.".splitlines()))
+
+
+def _read(path: Path, sorting: Sorting, unpacker: Unpacker, lessons: Collection[str]) -> Download:
+    with ExitStack() as open_zips:
+        platform, claims = _sort(path, sorting, unpacker, lessons, open_zips)
+        if not claims:
+            names = "".join(f"; {item.name}: {item.reason}" for item in sorting.unplaced[:3])
+            raise PlatformError(f"it holds no student's work{names}")
+        if sorting.roster and platform != "moodle":
+            sorting.note("The roster was not used: only a Moodle download needs one.")
+        claims.sort(key=lambda claim: claim.students[0].id)
+        for claim in claims:
+            claim.origin["platform"] = platform
+        _settle_repeats(claims, sorting)
+        claims = [claim for claim in claims if claim.students]
+        unpacker.check_total(claims)
+        hand_ins = tuple(map(unpacker.hand_in, claims))
+    return Download(platform, hand_ins, tuple(sorting.unplaced), tuple(sorting.notes))
+
+
+def _sort(
+    path: Path, sorting: Sorting, unpacker: Unpacker, lessons: Collection[str], stack: ExitStack
+) -> Found:
+    zipped = not path.is_dir()
+    if not zipped:
+        level = Level(
+            path.resolve().name, without_litter(list_folder(path, unpacker.limits.entries))
+        )
+    elif path.suffix.lower() == ".zip":
+        level = _open_zip(path, unpacker.limits, stack)
+    else:
+        entry = entry_on_disk(path.resolve())
+        return "folder", [Claim((Student(path.stem),), [(path.name, entry)])]
+    found = _recognise(level, sorting) or _recognise_zipped(level, sorting, unpacker, stack)
+    if found:
+        return found
+    if zipped and folders.is_one_hand_in(level, lessons):
+        files = by_age((e.name, e) for item in level.items.values() for e in item if e.source)
+        return "folder", [Claim((Student(path.stem),), files)]
+    for depth in range(MOST_WRAPPERS):
+        name = _only_folder(level)
+        if not name or not folders.is_wrapper(level.enter(name), zipped and not depth, lessons):
+            break
+        sorting.leave(level, level.items.keys() - {name}, f"it is outside {name}")
+        level = level.enter(name)
+    return "folder", folders.read(level, sorting)
+
+
+def _open_zip(path: Path, limits: Limits, stack: ExitStack) -> Level:
+    if path.stat().st_size > limits.zip_bytes:
+        raise PlatformError(f"it is over the limit of {in_units(limits.zip_bytes)} for a zip")
+    return Level(path.stem, without_litter(stack.enter_context(list_zip(path, limits.entries))))
+
+
+def _recognise(level: Level, sorting: Sorting, depth: int = 0) -> Found | None:
+    """Look for a platform's layout here, or inside the folders that wrap it."""
+    for platform, read in READERS.items():
+        if (claims := read(level, sorting)) is not None:
+            return platform, claims
+    name = _only_folder(level)
+    if not name or depth == MOST_WRAPPERS:
+        return None
+    if found := _recognise(level.enter(name), sorting, depth + 1):
+        sorting.leave(level, level.items.keys() - {name}, f"it is outside {name}")
+    return found
+
+
+def _recognise_zipped(
+    level: Level, sorting: Sorting, unpacker: Unpacker, stack: ExitStack
+) -> Found | None:
+    """A platform's zip, alone in a folder or zipped again, is not one student's hand-in."""
+    work = [entry for item in level.items.values() for entry in item if entry.is_work]
+    if len(work) != 1 or work[0].suffix != ".zip" or work[0].size > unpacker.limits.zip_bytes:
+        return None
+    try:
+        inner = _open_zip(unpacker.on_disk(work[0].name, work[0]), unpacker.limits, stack)
+    except PlatformError:
+        return None  # Read as a student's zip, it gets a note with the cause.
+    if found := _recognise(inner, sorting):
+        sorting.leave(level, level.items.keys() - {work[0].parts[0]}, "it is outside the zip")
+    return found
+
+
+def _only_folder(level: Level) -> str | None:
+    if "submitted" in level.items and {"nbgrader_config.py", "gradebook.db"} & level.items.keys():
+        return "submitted"
+    names = [name for name in level.items if level.is_folder(name) or level.has_work(name)]
+    return names[0] if len(names) == 1 and level.is_folder(names[0]) else None
+
+
+def _settle_repeats(claims: list[Claim], sorting: Sorting) -> None:
+    """Leave each student with one hand-in an assignment, and point out ids that look alike."""
+    spellings = defaultdict(set)
+    kept: dict[tuple[str, str | None], Claim] = {}
+    for claim in sorted(claims, key=lambda c: -c.submitted.timestamp() if c.submitted else 0):
+        for student in claim.students:
+            spellings[student.id.casefold()].add(student.id)
+            first = kept.setdefault((student.id, claim.origin.get("assignment")), claim)
+            if first is not claim:
+                claim.students = tuple(s for s in claim.students if s != student)
+                first.notes.append(f"{student.id} has another hand-in, which was not used.")
+                name = claim.files[0][1].parts[0] if claim.files else student.id
+                sorting.unplaced.append(Unplaced(name, f"{student.id} has another hand-in"))
+    for ids in spellings.values():
+        if len(ids) > 1:
+            sorting.note(f"{' and '.join(sorted(ids))} differ only in case, and were kept apart.")

@@ -1,0 +1,81 @@
+"""Moodle's offline grading worksheet: who is who, their groups, and when they handed in."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from .names import squashed, words
+from .records import PlatformError, Student
+from .table import MissingHeader, Row, read_table
+
+# In English, German, French, Spanish and Portuguese.
+HEADINGS = {
+    "id": "Identifier|ID|Identifiant|Identificador",
+    "name": "Full name|Vollständiger Name|Nom complet|Nombre completo|Nome completo",
+    "email": "Email address|E-Mail-Adresse|Adresse de courriel|Dirección de correo"
+    "|Dirección Email|Endereço de email",
+    "number": "ID number|ID-Nummer|Numéro d'identification|Número de ID|Número de identificação",
+    "group": "Group|Gruppe|Groupe|Grupo",
+    "grade": "Grade|Bewertung|Note|Calificación|Nota",
+    "maximum": "Maximum grade|Bestwertung|Note maximale|Calificación máxima|Nota máxima",
+    "scale": "Scale|Skala|Barème|Escala",
+    "open": "Grade can be changed|Bewertung kann geändert werden|La note peut être modifiée"
+    "|La calificación puede ser cambiada|Nota pode ser alterada",
+    "submitted": "Last modified (submission)|Zuletzt geändert (Abgabe)"
+    "|Dernière modification (travail remis)|Última modificación (entrega)"
+    "|Última modificação (envio)",
+    "comment": "Feedback comments|Feedback als Kommentar|Feedback par commentaires"
+    "|Comentarios de retroalimentación|Comentários de feedback",
+}
+NO = ("no", "nein", "non", "não")
+PARTICIPANT = re.compile(r"\D*(\d+)")
+
+
+class Worksheet:
+    def __init__(self, path: Path) -> None:
+        try:
+            self.table = read_table(path, [HEADINGS[key].split("|") for key in ("id", "grade")])
+        except MissingHeader as error:
+            raise PlatformError(
+                f"{error} It must be the assignment's grading worksheet, downloaded in English, "
+                "German, French, Spanish or Portuguese and saved as UTF-8."
+            ) from error
+        self.columns = {key: self.table.column(*h.split("|")) for key, h in HEADINGS.items()}
+        self.rows = [row for row in self.table.rows if PARTICIPANT.fullmatch(self.cell(row, "id"))]
+        self.participants: dict[str, list[Row]] = defaultdict(list)
+        self._groups: dict[str, list[Row]] = defaultdict(list)
+        for row in self.rows:
+            self.participants[self.student(row).id].append(row)
+            self._groups[_as_folder(self.cell(row, "group"))].append(row)
+        self._groups.pop("", None)
+
+    def cell(self, row: Row, key: str) -> str:
+        return row[self.columns[key]]
+
+    def student(self, row: Row) -> Student:
+        id = re.sub(r"\D", "", self.cell(row, "id"))
+        return Student(id, self.cell(row, "name"), self.cell(row, "email"))
+
+    def is_locked(self, row: Row) -> bool:
+        return self.cell(row, "open").casefold() in NO
+
+    def owners(self, number: str, name: str) -> list[Row]:
+        """Return the rows behind a download's `name_number`: a participant or a group's members.
+
+        A group's number can equal a participant's, so with groups the name has to agree too.
+        """
+        rows, members = self.participants.get(number, []), self._groups.get(_as_folder(name), [])
+        if members:
+            return members if len({self.cell(row, "group") for row in members}) == 1 else []
+        if self._groups and rows and not self._could_be(rows[0], name):
+            return []
+        return rows
+
+    def _could_be(self, row: Row, name: str) -> bool:
+        label = self.cell(row, "name") or self.cell(row, "id").rstrip("0123456789")
+        return all(word in squashed(name) for word in words(label))
+
+
+def _as_folder(group: str) -> str:
+    """Drop only what Moodle drops from a folder's name: `Team 1.1` is not `Team 11`."""
+    return " ".join(re.sub(r"""[&<>"`|':\\/*?]""", "", group).replace("_", " ").split())

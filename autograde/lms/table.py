@@ -1,0 +1,151 @@
+"""A table as someone saved it, which can be written back with only the changed cells changed."""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from .cells import as_text
+from .names import squashed
+from .records import MB, PlatformError
+
+LARGEST = 100 * MB
+MOST_TITLE_ROWS = 50
+SEPARATORS = ",;\t|"
+# Any other single-byte encoding passes through the last two with its bytes unchanged.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+BOMS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+QUOTED = re.compile(r' *"((?:[^"]|"")*)"(.*)', re.DOTALL)
+
+Header = str | Sequence[str]
+"""A column's heading, or several that it may go by."""
+
+
+@dataclass
+class Row:
+    """`raw` holds the cells as they stand in the file. `row[i]` is one's text, or ""."""
+
+    raw: list[str]
+    end: str
+    line: int
+
+    def __getitem__(self, column: int | None) -> str:
+        if column is None or column >= len(self.raw):
+            return ""
+        quoted = QUOTED.fullmatch(self.raw[column])
+        return (quoted[1].replace('""', '"') + quoted[2] if quoted else self.raw[column]).strip()
+
+    def __iter__(self) -> Iterator[str]:
+        return (self[column] for column in range(len(self.raw)))
+
+    def find(self, *names: str) -> list[int]:
+        wanted = set(map(squashed, names))
+        return [column for column, cell in enumerate(self) if squashed(cell) in wanted]
+
+
+class Table:
+    """`above` are the rows before the header, and `rows` those after it that are not empty."""
+
+    def __init__(self, name: str, lines: list[Row], header: int, separator: str) -> None:
+        self.name, self.separator, self._lines = name, separator, lines
+        self.above, self.header = lines[:header], lines[header]
+        self.rows = [row for row in lines[header + 1 :] if any(row)]
+        self.encoding, self.bom = "utf_8", False
+        self._quote_all = all(cell.startswith('"') for cell in self.header.raw)
+
+    def column(self, *names: str) -> int | None:
+        """Find the column with one of these headings, whatever its case and punctuation."""
+        found = self.header.find(*names)
+        if len(found) > 1:
+            raise PlatformError(f"{self.name} has {len(found)} columns {self.header[found[0]]!r}.")
+        return found[0] if found else None
+
+    def decimal_mark(self, *columns: int | None) -> str:
+        """Tell from the given columns or, if they hold no decimals, from all of them."""
+        for some in (columns, range(len(self.header.raw))):
+            found = (re.fullmatch(r"\d+([.,])\d+", row[c]) for row in self.rows for c in some)
+            if marks := Counter(match[1] for match in found if match):
+                return marks.most_common(1)[0][0]
+        return "."
+
+    def put(self, row: Row, column: int, text: str) -> None:
+        """Set a cell, quoted as it was before."""
+        row.raw += [""] * (column + 1 - len(row.raw))
+        text, old = as_text(text), row.raw[column]
+        quoted = old.startswith('"') or (self._quote_all and not old)
+        if quoted or set(text) & set(self.separator + '"\r\n'):
+            text = '"' + text.replace('"', '""') + '"'
+        row.raw[column] = text
+
+    def write(self, path: Path) -> None:
+        text = "".join(self.separator.join(row.raw) + row.end for row in self._lines)
+        # Only a comment can hold what the encoding cannot, and platforms show those as HTML.
+        path.write_bytes(("\ufeff" * self.bom + text).encode(self.encoding, "xmlcharrefreplace"))
+
+
+def read_table(path: Path, wanted_headers: Sequence[Header]) -> Table:
+    """Read a table whose header is the first row that has all the wanted headings."""
+    text, encoding, bom = _decode(path)
+    wanted = [[names] if isinstance(names, str) else names for names in wanted_headers]
+    missing = wanted
+    for separator in SEPARATORS:
+        for index, row in enumerate(islice(_split(text, separator), MOST_TITLE_ROWS)):
+            absent = [names for names in wanted if not row.find(*names)]
+            missing = min(missing, absent, key=len)
+            if not absent:
+                table = Table(path.name, list(_split(text, separator)), index, separator)
+                table.encoding, table.bom = encoding, bom
+                _check_rows(table)
+                return table
+    headings = ", ".join(repr(names[0]) for names in missing)
+    raise MissingHeader(f"{path.name} has no header row with {headings}.")
+
+
+class MissingHeader(PlatformError):
+    """The file is readable, but it is not the table that was asked for."""
+
+
+def _decode(path: Path) -> tuple[str, str, bool]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST + 1)
+    except OSError as error:
+        raise PlatformError(f"{path} cannot be read: {error.strerror}.") from error
+    if len(data) > LARGEST:
+        raise PlatformError(f"{path.name} is over the limit of {LARGEST // MB} MB for a table.")
+    if data.startswith(WORKBOOKS):
+        raise PlatformError(f"{path.name} is a workbook or a zip: save the sheet as CSV UTF-8.")
+    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    if best is None:
+        raise PlatformError(f"{path.name} is not text: save the sheet as CSV UTF-8.")
+    return str(best), BOMS.get(data[:2], best.encoding), best.bom
+
+
+def _split(text: str, separator: str) -> Iterator[Row]:
+    """The csv module cannot say how a cell was quoted, so it could not write one back."""
+    mark = re.escape(separator)
+    cell = re.compile(rf'((?: *"[^"]*(?:""[^"]*)*")?[^{mark}\r\n]*)({mark}|\r*\n|\r|\Z)')
+    raw, line = [], 1
+    for found in cell.finditer(text):
+        raw.append(found[1])
+        if found[2] != separator:
+            yield Row(raw, found[2], line)
+            raw, line = [], line + 1 + sum(cell.count("\n") for cell in raw)
+
+
+def _check_rows(table: Table) -> None:
+    width = len(table.header.raw)
+    for row in table.rows:
+        where = f"{table.name}, line {row.line}"
+        if any(c.startswith('"') and not re.fullmatch(r'"([^"]|"")*"\s*', c) for c in row.raw):
+            raise PlatformError(f"{where}: a quotation mark is not closed.")
+        if any(row[column] for column in range(width, len(row.raw))):
+            raise PlatformError(
+                f"{where} has more cells than the header: is a {table.separator!r} not quoted?"
+            )

@@ -1,0 +1,61 @@
+"""From marks to the files that a platform takes back."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from . import blackboard, brightspace, canvas, gradescope, moodle
+from .job import Job
+from .records import Exported, Mark, PlatformError
+
+WRITERS: dict[str, Callable[[Job], None]] = {
+    "canvas": canvas.write,
+    "moodle": moodle.write,
+    "blackboard": blackboard.write,
+    "brightspace": brightspace.write,
+    "gradescope": gradescope.write,
+    "csv": Job.write_totals,
+}
+PLATFORMS = tuple(WRITERS)
+
+
+def export(
+    platform: str,
+    marks: Iterable[Mark],
+    *,
+    assignment: str,
+    maximum: float,
+    out: Path,
+    template: Path | None = None,
+    column: str | None = None,
+) -> Exported:
+    """Write one assignment's grades and feedback into the folder `out`.
+
+    `template` is the grade file downloaded from the platform, and `column` the title or heading
+    of the column to fill where that is not the assignment's name.
+    """
+    platform = platform.lower()
+    if platform not in WRITERS:
+        raise PlatformError(f"Cannot export to {platform!r}: choose from {', '.join(PLATFORMS)}.")
+    job = Job([_vetted(m, maximum) for m in marks], assignment, maximum, out, template, column)
+    for mark in job.marks:
+        if mark.withheld:
+            job.report_mark(mark, mark.withheld.removesuffix("."))
+    if template and platform in ("gradescope", "csv"):
+        job.report("", "The template was not used: this export is a plain table of totals.")
+    try:
+        WRITERS[platform](job)
+    except OSError as error:
+        raise PlatformError(
+            f"Cannot export: {error.strerror} ({error.filename or out})."
+        ) from error
+    return Exported(tuple(job.files), tuple(job.problems))
+
+
+def _vetted(mark: Mark, maximum: float) -> Mark:
+    """Platforms skip or cap a total that is out of range, and do not always say so."""
+    if mark.withheld or mark.total is None:
+        return replace(mark, total=None, withheld=mark.withheld or "ungraded")
+    if not 0 <= round(mark.total, 2) <= round(maximum, 2):
+        return replace(mark, total=None, withheld=f"{mark.total:g} is outside 0 to {maximum:g}")
+    return mark
