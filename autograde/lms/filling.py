@@ -60,7 +60,10 @@ def choose_column(job: Job, table: Table, titles: Mapping[int, str]) -> int:
     ]
     if len(found) == 1:
         return found[0]
-    if len(titles) == 1 and not job.column:
+    # A lone column that holds marks under another title may be another assignment's.
+    students = (row for row in table.rows if "pointspossible" not in map(squashed, row))
+    marked = any(row[column][:1].isdigit() for row in students for column in titles)
+    if len(titles) == 1 and not job.column and not marked:
         [(column, title)] = titles.items()
         job.report("", f"{job.assignment} went into {title!r}, the template's only grade column.")
         return column

@@ -35,9 +35,7 @@ def read(level: Level, sorting: Sorting) -> list[Claim] | None:
     worksheet = Worksheet(sorting.roster)
     owners = {key: worksheet.owners(*key) for key in claims}
     if not any(owners.values()):
-        raise PlatformError(
-            f"{sorting.roster.name} lists none of its students: is it the right one?"
-        )
+        raise PlatformError(f"{sorting.roster.name} lists none of its students.")
     for key, claim in claims.items():
         _complete(claim, owners[key], worksheet, sorting)
     return list(claims.values())

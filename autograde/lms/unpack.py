@@ -2,6 +2,7 @@
 
 import errno
 import itertools
+import os
 import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -80,7 +81,8 @@ class Unpacker:
         known = PurePosixPath(name)
         folder = self.scratch / str(next(self.numbers))
         folder.mkdir()
-        path = folder / (folder_name(known.stem) + folder_name("_" + known.suffix[:10])[1:])
+        safe = folder_name(known.stem) + folder_name("_" + known.suffix[:10])[1:]
+        path = folder / os.fsdecode(safe.encode())  # UTF-8, whatever the locale.
         with path.open("wb") as target:
             try:
                 with entry.open() as source:

@@ -83,6 +83,13 @@ def test_an_excused_student_stays_excused(fill):
     assert "says EX" in said(exported, "101")
 
 
+def test_a_lone_column_of_another_name_is_filled_only_if_it_is_empty(fill):
+    text = "Student,ID,Section,Quiz (5)\nPoints Possible,,,20\nJosé Müller,101,A,{}\n"
+    assert fill("canvas", text.format(""))[0] == text.format(17.5)
+    with pytest.raises(PlatformError, match="--column"):
+        fill("canvas", text.format(4))
+
+
 def test_the_column_is_named_when_the_title_differs(fill):
     text = (
         "Student,ID,Section,HW 1 (5),HW 11 (6)\nPoints Possible,,,20,20\nJosé Müller,101,A,1,{}\n"
