@@ -1,0 +1,1 @@
+"""From a submission to its functions. This file imports nothing: students' processes load it."""

@@ -1,0 +1,4 @@
+"""What runs in the student's process, and in the warm interpreter from which that is forked.
+
+Nothing here may import `solutions`, `autograde.lessons` or `autograde.lab`.
+"""
