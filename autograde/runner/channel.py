@@ -25,7 +25,7 @@ def garbled() -> Ended:
 
 
 class Channel:
-    """`read` gives the next bytes to arrive, at least one. Both functions raise when they cannot."""
+    """`read` gives the next bytes, at least one. Both functions raise when they cannot."""
 
     def __init__(
         self, read: Callable[[], bytes], write: Callable[[memoryview], int], most: float

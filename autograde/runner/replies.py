@@ -18,7 +18,7 @@ def raised_fields(raised: Raised | None) -> list[str] | None:
 
 def survey_message(survey: Survey) -> Message:
     problem = raised_fields(survey.problem)
-    return ["survey", survey.state, problem, survey.uses, survey.unused, survey.data]
+    return ["survey", survey.state, problem, survey.uses, survey.unused, survey.data, survey.own]
 
 
 def outcome_message(outcome: Outcome) -> Message:
@@ -35,12 +35,12 @@ def read_raised(fields: Any) -> Raised:
 
 def read_survey(message: Message) -> Survey:
     match message:
-        case ["survey", "broken", problem, [], [], []]:
+        case ["survey", "broken", problem, [], [], [], True]:
             return Survey("broken", read_raised(problem))
-        case ["survey", "missing" | "stub" | "written" as state, None, uses, unused, data] if (
-            _all(uses, str) and _all(data, str) and _all(unused, int)
+        case ["survey", "missing" | "stub" | "written" as state, None, uses, unused, data, own] if (
+            _all(uses, str) and _all(data, str) and _all(unused, int) and type(own) is bool
         ) and all(0 <= position < MOST_NAMES for position in unused):
-            return Survey(state, None, _names(uses), tuple(unused), _names(data))
+            return Survey(state, None, _names(uses), tuple(unused), _names(data), own)
     raise garbled()
 
 

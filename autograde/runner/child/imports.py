@@ -66,6 +66,8 @@ class _Placeholder(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
+        if sys._getframe(1).f_globals.get("__name__", "").partition(".")[0] in REAL:
+            return type(name, (), {})  # they ask whether an array is, say, a `torch.Tensor`
         if self.__name__ == "solutions":
             return importlib.import_module(f"solutions.{name}")
         return CONSTANTS[name] if name in CONSTANTS else Tripwire(f"{self.__name__}.{name}")

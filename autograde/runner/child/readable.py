@@ -61,4 +61,4 @@ def remember_listings(allowed: list[str]) -> None:
     for folder in filter(os.path.isdir, sys.path):
         real = os.path.realpath(folder)
         if not any(holds(path, real) for path in allowed):
-            sys.path_importer_cache[folder] = _Listing(folder)  # type: ignore[assignment]
+            sys.path_importer_cache[folder] = _Listing(folder)

@@ -83,5 +83,5 @@ def rehearse() -> None:
     server = Server(channel, [])
     statements = [[1, 1, "def f(x, rng):\n    return np.exp(x @ x.T).mean(axis=0), rng.random()"]]
     asked = [[(np.eye(2), Seed(0))] * 10, [(), ()], True]
-    for job in (["f", statements, {}, None], ["f", statements, {}, asked]):
-        server.answer(["job", Peer(channel).wrap(job)])
+    for request in (None, asked):
+        server.answer(["job", Peer(channel).wrap(["f", statements, {}, request])])
