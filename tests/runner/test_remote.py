@@ -91,11 +91,12 @@ def test_libraries_work(runner):
     source = """
 import torch
 import sklearn
+REAL = len(sklearn.__version__) > 0
 from scipy.constants import golden
 import matplotlib.pyplot as plt
 def f():
     plt.plot([1, 2]), plt.savefig("plot.png"), plt.show()
-    return golden, torch.pi, len(sklearn.__version__) > 0
+    return golden, torch.pi, REAL
 """
     assert ask(runner, source, ban=Ban()).value == ((1 + 5**0.5) / 2, np.pi, True)
 

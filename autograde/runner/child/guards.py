@@ -4,6 +4,7 @@ import ctypes
 import os
 import sys
 from contextlib import suppress
+from types import ModuleType
 from typing import Any
 
 import psutil
@@ -32,6 +33,8 @@ class Guards:
 
     def _shut_out(self, folder: str) -> bool:
         """The first layer of Landlock: the libraries without what is denied, and no network."""
+        # Its audit log needs pydantic and cryptography, whose memory would slow every fork.
+        sys.modules["nono_py.audit"] = ModuleType("nono_py.audit")
         try:
             import nono_py
 
