@@ -27,7 +27,7 @@ def notebook(sheet: Sheet, edition: Edition = "student") -> Json:
     for part in rest:
         anchor, count = (part.id, 0) if isinstance(part, text.Slot) else (anchor, count + 1)
         cells += _cells(sheet, part, f"after-{anchor}-{count}", edition)
-    cells += [_cell("markdown", "closing", CLOSING), _cell("code", "summary", "lab.summary()")]
+    cells += [cell("markdown", "closing", CLOSING), cell("code", "summary", "lab.summary()")]
     metadata = {
         "autograde": {"lesson": sheet.lesson},
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -38,19 +38,19 @@ def notebook(sheet: Sheet, edition: Edition = "student") -> Json:
 
 def dumps(book: Json) -> str:
     """In Jupyter's own layout, so that saving an untouched notebook changes little."""
-    cells = [cell | {"source": cell["source"].splitlines(keepends=True)} for cell in book["cells"]]
+    cells = [c | {"source": c["source"].splitlines(keepends=True)} for c in book["cells"]]
     return json.dumps(book | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 
 def answered(book: Json, answers: dict[str, str]) -> Json:
     """A copy in which the cells with these ids hold these sources."""
-    cells = [cell | {"source": answers.get(cell["id"], cell["source"])} for cell in book["cells"]]
+    cells = [c | {"source": answers.get(c["id"], c["source"])} for c in book["cells"]]
     return book | {"cells": cells}
 
 
-def _cell(kind: str, id: str, source: str) -> Json:
-    cell: Json = {"cell_type": kind, "id": id, "metadata": {}, "source": source}
-    return cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
+def cell(kind: str, id: str, source: str) -> Json:
+    base: Json = {"cell_type": kind, "id": id, "metadata": {}, "source": source}
+    return base | ({"execution_count": None, "outputs": []} if kind == "code" else {})
 
 
 def _graded(kind: str, id: str, source: str, solution: bool = False, points: float = 0) -> Json:
@@ -66,7 +66,7 @@ def _graded(kind: str, id: str, source: str, solution: bool = False, points: flo
     metadata = {"deletable": False, "nbgrader": nbgrader} | (
         {} if solution else {"editable": False}
     )
-    return _cell(kind, id, source) | {"metadata": metadata}
+    return cell(kind, id, source) | {"metadata": metadata}
 
 
 def _setup(sheet: Sheet) -> Json:
@@ -95,7 +95,7 @@ def _cells(sheet: Sheet, part: text.Part, id: str, edition: Edition) -> Iterator
     elif isinstance(part, text.Question):
         yield from _question(sheet, part, edition)
     else:
-        yield _cell("code" if isinstance(part, text.Given) else "markdown", id, part.source)
+        yield cell("code" if isinstance(part, text.Given) else "markdown", id, part.source)
 
 
 def _exercise(sheet: Sheet, name: str, edition: Edition) -> Iterator[Json]:
@@ -108,7 +108,7 @@ def _exercise(sheet: Sheet, name: str, edition: Edition) -> Iterator[Json]:
     points = sheet.points[name]
     if not points:
         note = f"`{name}` is not marked in your course. Experiments that use it will wait for it."
-        yield _cell("markdown", f"unmarked-{name}", note)
+        yield cell("markdown", f"unmarked-{name}", note)
     yield _graded("code", name, f"{head}\n{filling[edition]}", solution=True)
     hidden = HIDDEN_TESTS if edition == "source" and points else ""
     yield _graded("code", f"check-{name}", f'{hidden}check("{name}")', points=points)

@@ -1,14 +1,16 @@
 """`autograde build`: bringing the stored answers and the notebooks up to date."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from autograde.build import keys, notebook
+from autograde.build import code, keys, notebook
+from autograde.build.materials import BuildError
 from autograde.judge import catalog, key
+from autograde.lab.source import Unreadable, read_cells
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
@@ -35,6 +37,48 @@ def store_answers(lesson: str) -> None:
     if not path.exists() or not is_current(key.load(path), fresh):
         path.write_text(key.dumps(fresh), encoding="utf-8", newline="\n")
         catalog.sheet.cache_clear()
+
+
+def rebuild(solved: Path | None, force: bool) -> Iterator[str]:
+    """Yields a line for each step. An installed copy has no `notebooks/`, and is left alone."""
+    lessons, in_checkout = catalog.lesson_names(), (CHECKOUT / "pyproject.toml").exists()
+    if not in_checkout and not solved:
+        raise BuildError(
+            "Only a checkout has notebooks/ to rebuild. To get them: autograde lab DIR."
+        )
+    targets: list[tuple[Path, notebook.Edition]] = [(solved, "solved")] if solved else []
+    if in_checkout:
+        for lesson in lessons:
+            store_answers(lesson)
+        targets.append((CHECKOUT / "notebooks", "student"))
+    for folder, edition in targets:
+        kept = [] if force else [name for name in lessons if _holds_work(folder, name, edition)]
+        written = write_notebooks(folder, [name for name in lessons if name not in kept], edition)
+        yield f"Wrote {len(written)} {edition} notebooks to {folder}"
+        for name in kept:
+            yield f"Kept {folder / name}.ipynb, which holds someone's work; --force replaces it."
+
+
+def _holds_work(folder: Path, lesson: str, edition: notebook.Edition) -> bool:
+    """Whether it has been edited since it was built, in an answer or in a cell of its own."""
+    path = folder / f"{lesson}.ipynb"
+    if not path.exists():
+        return False
+    try:
+        cells = read_cells(path).cells
+    except Unreadable:
+        return True
+    fresh = {c["id"]: c for c in notebook.notebook(catalog.sheet(lesson), edition)["cells"]}
+    untouched = (f'"""\n{code.STUB}', notebook.UNANSWERED) if edition == "student" else ()
+    for cell in [cell for cell in cells if cell.source and not cell.source.endswith(untouched)]:
+        id = cell.labels[0] if cell.labels else ""
+        ours = fresh.get(id, {})
+        if ours.get("metadata", {}).get("nbgrader", {}).get("solution"):
+            if cell.source != ours["source"]:
+                return True
+        elif not ours and not id.startswith(("after-", "check-", "prompt-")):
+            return True
+    return False
 
 
 def write_notebooks(folder: Path, lessons: Iterable[str], edition: notebook.Edition) -> list[Path]:

@@ -44,7 +44,8 @@ def points(score: float, most: float) -> str:
     return f"{score:g} of {most:g} point{'' if most == 1 else 's'}" if most else "not marked"
 
 
-def html(verdict: Verdict, advice: str = "") -> str:
+def html(verdict: Verdict, advice: str = "", final: bool = False) -> str:
+    """A `final` card comes after grading, when there is no "yet"."""
     body = "".join(
         paragraph(finding.text) + (block(finding.line) if finding.line else "")
         for finding in verdict.findings
@@ -56,7 +57,7 @@ def html(verdict: Verdict, advice: str = "") -> str:
         body += _folded("What your function printed", block(verdict.printed), open=False)
     if advice:
         body += paragraph(advice)
-    title = f"`{verdict.id}`: {HEADLINES[verdict.status]}"
+    title = f"`{verdict.id}`: {HEADLINES[verdict.status]}".removesuffix(" yet" if final else "")
     return box(_TINTS[verdict.status], title, body, points(verdict.score, verdict.max_score))
 
 

@@ -50,7 +50,10 @@ def mnist1d(seed: int = 42) -> tuple[Array, Array, Array, Array]:
 
 @lru_cache(maxsize=2)
 def _mnist1d(seed: int) -> dict[str, Any]:
-    from mnist1d.data import get_dataset_args, make_dataset
+    try:
+        from mnist1d.data import get_dataset_args, make_dataset
+    except ModuleNotFoundError as error:  # the one package that Colab does not come with
+        raise ModuleNotFoundError(f"{error}. Run `%pip install mnist1d` in a new cell.") from None
 
     arguments = get_dataset_args()
     arguments.seed = seed

@@ -1,0 +1,231 @@
+"""The `autograde` command. Each command imports what it needs, so that all start quickly."""
+
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from autograde import terminal
+from autograde.terminal import say
+
+app = typer.Typer(
+    help="Multilayer perceptrons in NumPy: the notebooks, their checks and the grader.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+CourseDir = Annotated[Path, Option("--course", metavar="DIR", help="The course folder.")]
+Only = Annotated[str | None, Option("--assignment", metavar="NAME", help="This assignment alone.")]
+Jobs = Annotated[int | None, Option(min=1, help="Processes to use; by default one a core.")]
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(
+    context: typer.Context,
+    folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("notebooks"),
+    start: Annotated[bool, Option("--open/--no-open", help="Start JupyterLab.")] = True,
+) -> None:
+    """Open the notebooks in JupyterLab, first copying to DIR those that are not there.
+
+    Nothing is overwritten. Options after DIR go to JupyterLab.
+    """
+    from autograde.build.rebuild import write_notebooks
+    from autograde.judge.catalog import lesson_names
+
+    if str(folder).startswith("-"):  # no DIR was given, and this is JupyterLab's option
+        folder, context.args = Path("notebooks"), [str(folder), *context.args]
+    missing = [name for name in lesson_names() if not (folder / f"{name}.ipynb").exists()]
+    write_notebooks(folder, missing, "student")
+    say(
+        f"The notebooks are in {folder}: {len(missing)} new, {len(lesson_names()) - len(missing)} kept."
+    )
+    if start:
+        terminal.hand_over(
+            [sys.executable, "-m", "jupyterlab", str(folder.resolve()), *context.args]
+        )
+
+
+@app.command()
+def check(
+    notebooks: Annotated[list[Path] | None, Argument(metavar="[NOTEBOOK]...")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print a list of results.")] = False,
+) -> None:
+    """Run the public checks. With no file, show your progress through the course."""
+    from autograde.course.selfcheck import check_files, course_notebooks
+
+    paths = notebooks or course_notebooks()
+    results = check_files(paths)
+    if as_json:
+        print(json.dumps([result.to_json() for result in results], indent=1))
+    elif notebooks:
+        terminal.verdicts(paths, results)
+    else:
+        terminal.course_progress(paths, results)
+    passed = all(v.status == "passed" for result in results for v in result.exercises)
+    raise typer.Exit(0 if passed else 1)
+
+
+@app.command()
+def build(
+    solved: Annotated[
+        Path | None, Option(metavar="DIR", help="Write the answered notebooks here.")
+    ] = None,
+    html: Annotated[
+        bool, Option("--html", help="With --solved: also run them into pages.")
+    ] = False,
+    force: Annotated[bool, Option("--force", help="Replace notebooks that hold work.")] = False,
+) -> None:
+    """Rebuild notebooks/ and the stored answers from the lessons and the references."""
+    from autograde.build import rebuild
+    from autograde.judge.catalog import lesson_names
+
+    if html and not solved:
+        raise rebuild.BuildError("--html needs --solved DIR.")
+    for line in rebuild.rebuild(solved, force):
+        say(line)
+    if html and solved:
+        from autograde.build.pages import write_page
+
+        for lesson in lesson_names():
+            say(f"Wrote {write_page(solved / f'{lesson}.ipynb')}")
+
+
+@app.command()
+def release(course: CourseDir) -> None:
+    """Make or update the course folder, with each assignment's zips."""
+    from autograde.course import releasing
+    from autograde.course.opening import opened
+
+    with opened(course, create=True) as it:
+        terminal.released(course, releasing.release(it))
+
+
+@app.command()
+def grade(
+    path: Annotated[Path, Argument(help="A notebook, a folder or a platform's zip.")],
+    course: CourseDir,
+    jobs: Jobs = None,
+    student: Annotated[str | None, Option(metavar="ID", help="This student alone.")] = None,
+    assignment: Only = None,
+    roster: Annotated[
+        Path | None, Option(metavar="CSV", help="Moodle's worksheet, for times and groups.")
+    ] = None,
+) -> None:
+    """Grade submissions, and write the results, the feedback pages and the class page."""
+    from autograde.course import grading
+    from autograde.course.opening import opened
+
+    grading.require_usable(path)
+    with opened(course, create=True) as it, terminal.progress_bar() as progress:
+        graded = grading.grade(
+            it, path, grading.Options(jobs, student, assignment, roster), progress
+        )
+    terminal.graded(course, graded)
+
+
+@app.command()
+def sheets(course: CourseDir) -> None:
+    """Write a marking sheet for each written question, with its rubric."""
+    from autograde.course.opening import opened
+    from autograde.course.sheets import write_sheets
+
+    with opened(course) as it:
+        written, problems = write_sheets(it)
+    for line in [f"Wrote {path}" for path in written] + problems or ["There is nothing to mark."]:
+        say(line)
+
+
+@app.command()
+def marks(
+    filled: Annotated[list[Path], Argument(metavar="SHEET...")],
+    course: CourseDir,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Let the sheets win over the gradebook.")
+    ] = False,
+) -> None:
+    """Bring filled-in marking sheets into the gradebook. Exit 1 if a mark was left out."""
+    from autograde.course.opening import opened
+    from autograde.course.publishing import publish
+    from autograde.course.sheets import read_sheets
+
+    with opened(course) as it:
+        count, problems = read_sheets(it, filled, overwrite)
+        publish(it)
+    for line in [f"Marks entered: {count}. Left out: {len(problems)}.", *problems]:
+        say(line)
+    raise typer.Exit(1 if problems else 0)
+
+
+@app.command()
+def report(course: CourseDir) -> None:
+    """Write grades.csv and the pages again, with the latest marks and deadlines."""
+    from autograde.course.opening import opened
+    from autograde.course.publishing import publish
+
+    with opened(course) as it:
+        terminal.published(course, publish(it))
+
+
+@app.command()
+def export(
+    course: CourseDir,
+    to: Annotated[
+        str,
+        Option(
+            metavar="PLATFORM", help="canvas, moodle, blackboard, brightspace, gradescope, csv."
+        ),
+    ],
+    template: Annotated[
+        Path | None, Option(metavar="FILE", help="The grade file that you downloaded from it.")
+    ] = None,
+    column: Annotated[str | None, Option(metavar="TITLE", help="The column to fill in.")] = None,
+    assignment: Only = None,
+) -> None:
+    """Write grades and feedback in a platform's upload format."""
+    from autograde.course import exporting
+    from autograde.course.opening import opened
+
+    with opened(course) as it:
+        terminal.exported(exporting.export(it, to.lower(), assignment, template, column))
+
+
+@app.command()
+def demo(course: CourseDir = Path("demo-course"), jobs: Jobs = None) -> None:
+    """Make up a class from the known mistakes, then grade, mark and export it."""
+    from autograde.course import demo as made_up
+
+    download, template = made_up.write_class(course)
+    say(f"Made up a class of {made_up.SIZE}, as Canvas would hand it over: {download}")
+    grade(download, course, jobs)
+    say("\nNext, made-up marks for the written answers go out and come back in marking sheets.")
+    sheets(course)
+    made_up.fill_in(course)
+    with suppress(typer.Exit):
+        marks(sorted((course / "marking").glob("*.csv")), course)
+    say("\nLast, the files for Canvas.")
+    export(course, "canvas", template)
+    say("")
+    terminal.pages(course)
+
+
+def main() -> None:
+    """A call that cannot be carried out ends with one line and exit status 2."""
+    terminal.prepare()
+    try:
+        app()
+    except Exception as error:
+        from autograde.build.materials import BuildError
+        from autograde.course.files import CourseError
+        from autograde.lms import PlatformError
+        from autograde.runner.launch import RunnerError
+
+        if not isinstance(error, BuildError | CourseError | PlatformError | RunnerError | OSError):
+            raise
+        say(f"autograde: {' '.join(str(error).split())}", sys.stderr)
+        sys.exit(2)

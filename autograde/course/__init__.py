@@ -1,0 +1,1 @@
+"""The course folder: releasing, grading a class, the gradebook, lateness, export."""

@@ -1,0 +1,82 @@
+"""Where things lie in a course folder, and how they are written."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+FORMAT = 1
+
+
+class CourseError(Exception):
+    """The call cannot be carried out. The text names the cause, in one line."""
+
+
+@dataclass(frozen=True)
+class Folder:
+    """`student` is always a student's folder name, which `lms.folder_names` makes safe."""
+
+    root: Path
+
+    @property
+    def settings(self) -> Path:
+        return self.root / "course.toml"
+
+    @property
+    def hidden(self) -> Path:
+        return self.root / "hidden"
+
+    def hidden_keys(self, lesson: str) -> Path:
+        return self.hidden / f"{lesson}.json"
+
+    def master(self, lesson: str) -> Path:
+        """The student notebook, as this course sets it."""
+        return self.hidden / f"{lesson}.ipynb"
+
+    def hand_in(self, student: str, assignment: str) -> Path:
+        return self.root / "handins" / student / f"{assignment}.json"
+
+    def result(self, student: str, lesson: str) -> Path:
+        return self.root / "results" / student / f"{lesson}.json"
+
+    def feedback(self, student: str, assignment: str) -> Path:
+        return self.root / "feedback" / student / f"{assignment}.html"
+
+    def step(self, step: str, student: str, assignment: str) -> Path:
+        """One of nbgrader's folders: `submitted` or `autograded`."""
+        return self.root / step / student / assignment
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Whole or not at all, so that an interrupted run leaves no half-written file."""
+    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(data)
+    os.replace(partial, path)
+
+
+def write_json(path: Path, data: dict[str, Any]) -> None:
+    write(path, json.dumps({"format": FORMAT} | data, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        data: dict[str, Any] = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise CourseError(f"{path} is damaged ({error}): delete it and grade again.") from None
+    if data.pop("format", FORMAT) > FORMAT:
+        raise CourseError(f"{path} was written by a newer release of the course.")
+    return data
+
+
+def digest(*parts: str | bytes) -> str:
+    total = hashlib.sha256()
+    for part in parts:
+        data = part.encode("utf-8", "replace") if isinstance(part, str) else part
+        total.update(b"%d:%b" % (len(data), data))
+    return total.hexdigest()[:24]

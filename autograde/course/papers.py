@@ -1,0 +1,65 @@
+"""All that it takes to mark one lesson, and the marking of one submission."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from autograde.build import code, materials
+from autograde.course.results import Result
+from autograde.judge import catalog
+from autograde.judge.key import Key
+from autograde.judge.marking import Marker, Scheme
+from autograde.judge.verdict import Finding, Verdict
+from autograde.runner.remote import Runner
+from autograde.runner.submission import Master, Submission
+
+
+@dataclass(frozen=True)
+class Paper:
+    """`book` is the student notebook as the course sets it, points included."""
+
+    lesson: str
+    book: dict[str, Any]
+    hidden: dict[str, Key]
+
+    @cached_property
+    def master(self) -> Master:
+        return Master.of(self.lesson, self.book)
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        sheet = catalog.sheet(self.lesson)
+        cells = {cell["id"]: cell["metadata"].get("nbgrader", {}) for cell in self.book["cells"]}
+        points = {name: cells[f"check-{name}"].get("points", 0) for name in sheet.points}
+        references = materials.references_up_to(self.lesson)
+        lesson = catalog.lesson(self.lesson)
+        return Scheme(lesson, replace(sheet, points=points), self.hidden, references)
+
+    @cached_property
+    def earlier(self) -> dict[str, str]:
+        lessons = self.scheme.sheet.before
+        return code.library(f for lesson in lessons for f in materials.references(lesson).values())
+
+    def unmarked(self, student: str, unreadable: str | None = None) -> Result:
+        """For a notebook that cannot be read or, with no cause given, that was not handed in."""
+        points = self.scheme.sheet.points
+        absent = [Finding(None, "The hand-in does not hold this notebook.")]
+        zeros = [Verdict(id, "not_attempted", 0, p, absent) for id, p in points.items() if p]
+        maximum = round(sum(points.values()), 2)
+        return Result(
+            student, self.lesson, maximum, [] if unreadable else zeros, unreadable=unreadable
+        )
+
+    def mark(self, runner: Runner, student: str, submission: Submission) -> Result:
+        program = submission.program
+        with runner.subject(program, self.earlier, self.scheme.sheet.earlier) as subject:
+            verdicts = Marker(self.scheme, subject).mark_all()
+            notes = [*submission.notes, *subject.notes]
+        return replace(
+            self.unmarked(student),
+            exercises=verdicts,
+            code={name: program.code(name) for name in program.exercises if program.defines(name)},
+            written=submission.written,
+            file=submission.name,
+            notes=notes,
+        )

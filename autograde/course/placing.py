@@ -1,0 +1,96 @@
+"""Deciding which assignment and lesson each file of a download is for."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+
+from autograde.course.opening import Course
+from autograde.course.workers import Read
+from autograde.judge.exercise import module_of
+from autograde.lms import Download, HandIn
+from autograde.lms.names import squashed
+from autograde.runner.submission import choose
+
+# A platform's download is for one assignment. A notebook of another that only a few students
+# sent is a slip, and must not replace their work on that one.
+LEAST_SHARE = 1 / 3
+
+
+@dataclass(frozen=True)
+class Placed:
+    hand_in: HandIn
+    assignment: str
+    reads: dict[str, Read]  # by lesson
+    notes: list[str]
+    cause: str  # why nothing can be marked, where the hand-in holds no file at all
+
+
+def place(
+    course: Course, download: Download, reads: list[list[Read]], only: str | None
+) -> tuple[list[Placed], list[str]]:
+    """The hand-ins by assignment, and a line for each file that belongs to none."""
+    held = [{_assignment(course, read) for read in own if read.submission} for own in reads]
+    counts = Counter(name for names in held for name in names)
+    common = [n for n, count in counts.most_common() if count >= LEAST_SHARE * sum(map(bool, held))]
+    placed, unplaced = [], []
+    for hand_in, own, names in zip(download.hand_ins, reads, held, strict=True):
+        stated = hand_in.origin.get("assignment")
+        if stated and only and stated != only and stated in course.assignments:
+            continue
+        if only or stated in course.assignments:
+            names = {only or stated}
+        elif download.platform not in ("folder", "nbgrader"):
+            names &= set(common)
+        hinted = {course.assignment_of(n).name for r in own if (n := _hint(course, r))}
+        if download.platform == "folder" and not only:
+            names |= hinted
+        found = sorted(names or common[:1] or hinted)
+        placed += [_placed(course, hand_in, name, own, found) for name in found]
+        if not found:
+            causes = [f"{read.file.name}: {read.cause}" for read in own] or hand_in.notes
+            who = ", ".join(student.id for student in hand_in.students)
+            unplaced.append(f"{who}: no assignment could be told. {' '.join(causes)}")
+    return placed, unplaced
+
+
+def _assignment(course: Course, read: Read) -> str:
+    assert read.submission
+    return course.assignment_of(read.submission.lesson).name
+
+
+def _hint(course: Course, read: Read) -> str | None:
+    """The lesson that an unreadable file's name points to."""
+    name = "" if read.submission else squashed(read.file.name.rpartition("/")[2])
+    lessons = [lesson for a in course.assignments.values() for lesson in a.lessons]
+    return next((lesson for lesson in lessons if squashed(module_of(lesson)) in name), None)
+
+
+def _placed(
+    course: Course, hand_in: HandIn, name: str, own: list[Read], all_names: list[str]
+) -> Placed:
+    lessons, notes = course.assignments[name].lessons, list(hand_in.notes)
+    readable: dict[str, list[Read]] = defaultdict(list)
+    failed = []
+    for read in own:
+        hint = _hint(course, read)
+        if read.submission is None:
+            if not hint or hint in lessons or course.assignment_of(hint).name not in all_names:
+                failed.append(read)
+        elif read.submission.lesson in lessons:
+            readable[read.submission.lesson].append(read)
+        elif _assignment(course, read) not in all_names:
+            cause = f"It is lesson {read.submission.lesson}, which is not part of {name}."
+            failed.append(replace(read, submission=None, cause=cause))
+    chosen = {}
+    for lesson in lessons:
+        if lesson in readable:
+            best, why = choose([read.submission for read in readable[lesson] if read.submission])
+            chosen[lesson] = next(read for read in readable[lesson] if read.submission is best)
+            notes += why
+        elif suspects := [r for r in failed if _hint(course, r) == lesson] or [
+            r for r in failed if _hint(course, r) not in lessons
+        ]:
+            chosen[lesson] = suspects[-1]
+    used = [id(read) for read in chosen.values()]
+    notes += [f"{r.file.name} was not marked. {r.cause}" for r in failed if id(r) not in used]
+    cause = "" if chosen else " ".join(["The hand-in holds no notebook.", *hand_in.notes])
+    return Placed(hand_in, name, chosen, notes, cause)

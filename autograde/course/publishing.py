@@ -1,0 +1,54 @@
+"""Bringing the gradebook, `grades.csv` and the pages up to date with all that is known."""
+
+from collections.abc import Callable, Iterator
+
+from autograde.course import files
+from autograde.course.assignments import Assignment
+from autograde.course.gradebook import Ledger, gradebook
+from autograde.course.opening import Course
+from autograde.course.results import Record, records
+from autograde.course.standings import standings
+from autograde.lms.cells import write_csv
+from autograde.report import pages
+from autograde.report.overview import Overview
+from autograde.report.standing import Standing
+
+COLUMNS = ["student", "assignment", "score", "max_score", "manual", "penalty", "total"]
+
+Visitor = Callable[[Record, Standing], None]
+
+
+def ledgers(course: Course) -> Iterator[tuple[Assignment, list[Record], Ledger]]:
+    """Each assignment that has hand-ins. Its ledger is saved when the next is asked for."""
+    everyone = list(records(course.folder))
+    with gradebook(course.folder) as book:
+        for name, assignment in course.assignments.items():
+            if own := [record for record in everyone if record.assignment == name]:
+                ledger = Ledger(book, name)
+                yield assignment, own, ledger
+                ledger.save()
+
+
+def publish(course: Course, visit: Visitor | None = None) -> list[Overview]:
+    """Standings pass through one at a time, so that a large class takes little memory."""
+    root, overviews = course.folder.root, []
+    rows: list[list[str | float | None]] = []
+    for assignment, own, ledger in ledgers(course):
+        overview = Overview(assignment.name, assignment.maximum)
+        absent = assignment.extensions.keys() - {record.student for record in own}
+        overview.notes += [f"{id} has an extension, but no hand-in." for id in sorted(absent)]
+        for record, s in standings(course, assignment, own, ledger):
+            overview.add(s)
+            rows.append(
+                [s.student, s.assignment, s.auto, s.auto_maximum, s.manual, s.penalty, s.total]
+            )
+            files.write(course.folder.feedback(s.folder, s.assignment), pages.feedback(s))
+            if visit:
+                visit(record, s)
+        overviews.append(overview)
+    downloads = [files.read_json(path) for path in sorted(root.glob("handins/*.json"))]
+    notes = [f"{each['download']}: {note}" for each in downloads for note in each["notes"]]
+    files.write(root / "report.html", pages.report(overviews, notes))
+    write_csv(root / ".grades.partial", [COLUMNS, *rows], bom=False)
+    (root / ".grades.partial").replace(root / "grades.csv")
+    return overviews

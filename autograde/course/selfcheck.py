@@ -1,0 +1,40 @@
+"""The public checks on saved notebooks, for `autograde check` and for pytest."""
+
+from pathlib import Path
+
+from autograde.build import notebook
+from autograde.course.files import CourseError
+from autograde.course.papers import Paper
+from autograde.course.results import Result
+from autograde.judge import catalog
+from autograde.runner.remote import Runner
+from autograde.runner.submission import Unreadable, read_submission
+
+
+def check_files(paths: list[Path]) -> list[Result]:
+    with Runner() as runner:
+        papers = {
+            lesson: Paper(lesson, notebook.notebook(catalog.sheet(lesson)), {})
+            for lesson in catalog.lesson_names()
+        }
+        masters, submissions = [paper.master for paper in papers.values()], []
+        for path in paths:
+            if not path.is_file():
+                raise CourseError(f"{path} is {'a folder' if path.is_dir() else 'not there'}.")
+            try:
+                submissions.append(read_submission(path, masters))
+            except Unreadable as error:
+                raise CourseError(f"{path}: {error.cause}") from None
+        pairs = zip(paths, submissions, strict=True)
+        return [papers[each.lesson].mark(runner, path.stem, each) for path, each in pairs]
+
+
+def course_notebooks() -> list[Path]:
+    """The learner's notebooks: in this folder, or else in `notebooks` below it."""
+    for folder in (Path(), Path("notebooks")):
+        paths = [folder / f"{lesson}.ipynb" for lesson in catalog.lesson_names()]
+        if found := [path for path in paths if path.is_file()]:
+            return found
+    raise CourseError(
+        "No notebook of the course is here. Go to their folder, or run autograde lab."
+    )

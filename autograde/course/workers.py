@@ -1,0 +1,167 @@
+"""The processes that read and mark submissions, one for each core."""
+
+import json
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property
+from multiprocessing.util import Finalize
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from autograde.course import files
+from autograde.course.files import Folder
+from autograde.course.papers import Paper
+from autograde.course.results import Result
+from autograde.judge import key
+from autograde.lms import File
+from autograde.report.notebooks import for_formgrader
+from autograde.runner.limits import Limits
+from autograde.runner.protection import protection
+from autograde.runner.remote import Runner
+from autograde.runner.submission import Submission, Unreadable, read_submission
+
+
+@dataclass(frozen=True)
+class Read:
+    """A file, and either what it holds or why that cannot be told."""
+
+    file: File
+    submission: Submission | None
+    cause: str = ""
+
+
+@dataclass(frozen=True)
+class Job:
+    """One lesson of one hand-in."""
+
+    lesson: str
+    assignment: str
+    students: dict[str, str]  # id -> folder, first the one that the gradebook knows
+    edition: str
+    read: Read | None  # None where the hand-in lacks this lesson
+    earlier_copy: Path | None  # of it, from an earlier hand-in
+    empty: str  # the cause, where the hand-in holds nothing at all
+
+
+@dataclass(frozen=True)
+class Done:
+    students: list[str]
+    lesson: str
+    skipped: bool
+    before: tuple[float | None, float] | None  # (score, maximum), if it had been graded
+    after: tuple[float | None, float]
+    unprotected: list[str]
+
+
+class Worker:
+    def __init__(
+        self, folder: Folder, lessons: list[str], limits: Limits, deny: list[Path]
+    ) -> None:
+        self.folder, self.runner = folder, Runner(limits, deny)
+        self.papers = {
+            lesson: Paper(
+                lesson,
+                json.loads(folder.master(lesson).read_bytes()),
+                key.load(folder.hidden_keys(lesson)),
+            )
+            for lesson in lessons
+        }
+
+    @cached_property
+    def unprotected(self) -> list[str]:
+        return list(protection(self.runner).missing.values())
+
+    def read(self, file: File) -> Read:
+        masters = [paper.master for paper in self.papers.values()]
+        try:
+            return Read(file, read_submission(file.path, masters, file.name))
+        except Unreadable as error:
+            return Read(file, None, error.cause)
+
+    def grade(self, job: Job) -> Done:
+        """The results are written last: a run that is cut short redoes what has none."""
+        if job.earlier_copy:
+            job = replace(job, read=self.read(File(job.earlier_copy.name, job.earlier_copy)))
+        content = job.read.file.path.read_bytes() if job.read else b""
+        cause = job.read.cause if job.read else job.empty
+        made_from = files.digest(job.edition, content, cause, *job.students)
+        paths = {id: self.folder.result(at, job.lesson) for id, at in job.students.items()}
+        old = [Result.read(path) for path in paths.values() if path.exists()]
+        skipped = [result.made_from for result in old] == [made_from] * len(paths)
+        result = old[0] if skipped else replace(self._mark(job), made_from=made_from)
+        self._file_away(job, result, content, skipped)
+        for id, path in paths.items() if not skipped else ():
+            files.write_json(path, replace(result, student=id).to_json())
+        before = (old[0].score, old[0].max_score) if old else None
+        after = (result.score, result.max_score)
+        return Done(list(job.students), job.lesson, skipped, before, after, result.unprotected)
+
+    def _mark(self, job: Job) -> Result:
+        paper, student = self.papers[job.lesson], next(iter(job.students))
+        if job.read is None:
+            return paper.unmarked(student, job.empty or None)
+        if job.read.submission is None:
+            return replace(paper.unmarked(student, job.read.cause), file=job.read.file.name)
+        result = paper.mark(self.runner, student, job.read.submission)
+        return replace(result, unprotected=self.unprotected)
+
+    def _file_away(self, job: Job, result: Result, content: bytes, skipped: bool) -> None:
+        """The original under `submitted/`, and under `autograded/` what formgrader shows."""
+        lead = next(iter(job.students.values()))
+        submitted = self.folder.step("submitted", lead, job.assignment)
+        if job.read and submitted not in job.read.file.path.resolve().parents:
+            suffix = Path(job.read.file.name).suffix.lower()
+            copy = submitted / (job.lesson + (suffix if suffix in (".py", ".pdf") else ".ipynb"))
+            files.write(copy, content)
+            for other in submitted.glob(f"{job.lesson}.*"):
+                if other != copy:
+                    other.unlink()
+        shown = self.folder.step("autograded", lead, job.assignment) / f"{job.lesson}.ipynb"
+        if not skipped or not shown.exists():
+            book = for_formgrader(
+                self.papers[job.lesson].book,
+                result.exercises,
+                result.code | {f"question-{id}": text for id, text in result.written.items()},
+                [f"{result.file}: {result.unreadable}"] if result.unreadable else result.notes,
+            )
+            files.write(shown, book)
+
+
+_worker: Worker
+
+
+def _start(folder: Folder, lessons: list[str], limits: Limits, deny: list[Path]) -> None:
+    global _worker
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
+    threadpool_limits(1)
+    _worker = Worker(folder, lessons, limits, deny)
+    Finalize(None, _worker.runner.close, exitpriority=1)
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+def read(file: File) -> Read:
+    return _worker.read(file)
+
+
+def grade(job: Job) -> Done:
+    return _worker.grade(job)
+
+
+def pool(
+    jobs: int, folder: Folder, lessons: list[str], limits: Limits, deny: list[Path]
+) -> ProcessPoolExecutor:
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    return ProcessPoolExecutor(jobs, context, _start, (folder, lessons, limits, deny))

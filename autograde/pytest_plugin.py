@@ -1,0 +1,70 @@
+"""`pytest --notebook PATH`: one test for each exercise. Without that option it does nothing."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from autograde.judge.verdict import Verdict
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption(
+        "--notebook",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="run the MLP course's public checks on this notebook, and no other tests",
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session: pytest.Session) -> bool | None:
+    """Takes the place of pytest's own search, which would read `[1]` in a file's name as a test."""
+    config = session.config
+    if not config.option.notebook:
+        return None
+    from autograde.course.files import CourseError
+    from autograde.course.selfcheck import check_files
+
+    paths = [Path(given) for given in config.option.notebook]
+    try:
+        results = check_files(paths)
+    except CourseError as error:
+        pytest.exit(str(error), returncode=2)
+    for path, result in zip(paths, results, strict=True):
+        parent = Notebook.from_parent(session, path=path.resolve(), nodeid=path.as_posix())
+        session.items += [
+            Exercise.from_parent(parent, name=verdict.id, verdict=verdict)
+            for verdict in result.exercises
+        ]
+    for item in session.items:
+        config.hook.pytest_itemcollected(item=item)
+    config.hook.pytest_collection_modifyitems(session=session, config=config, items=session.items)
+    session.testscollected = len(session.items)
+    config.hook.pytest_collection_finish(session=session)
+    return True
+
+
+class Notebook(pytest.File):
+    def collect(self) -> list[pytest.Item]:
+        return [item for item in self.session.items if item.parent is self]
+
+
+class Exercise(pytest.Item):
+    def __init__(self, *, verdict: Verdict, **options: Any) -> None:
+        super().__init__(**options)
+        self.verdict = verdict
+        self.user_properties += [("score", verdict.score), ("max_score", verdict.max_score)]
+
+    def runtest(self) -> None:
+        from autograde.judge import card
+
+        if self.verdict.status != "passed":
+            pytest.fail(card.text(self.verdict), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

@@ -1,0 +1,1 @@
+"""What people read after grading: the feedback page and the class page."""

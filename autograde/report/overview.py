@@ -1,0 +1,100 @@
+"""One assignment across the class, gathered a student at a time."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from autograde.report.standing import Item, Standing
+
+BINS = 10
+# What needs a person, most pressing first.
+CONCERNS = UNREADABLE, MISSING, OUTDATED, STOPPED, REPAIRED, LATE, UNMARKED = (
+    "Files that cannot be read",
+    "Notebooks missing from a hand-in",
+    "Marks whose answer has changed",
+    "Time-outs",
+    "Repairs and notes",
+    "Flagged as late, not penalised",
+    "Written answers to mark",
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    student: str
+    name: str
+    folder: str
+    auto: float | None
+    manual: float | None
+    penalty: float
+    total: float | None
+
+
+@dataclass
+class Tally:
+    """One mistake in one exercise."""
+
+    exercise: str
+    mistake: str
+    example: str
+    rows: list[Row] = field(default_factory=list)
+
+
+@dataclass
+class Overview:
+    assignment: str
+    maximum: float
+    auto_maximum: float = 0
+    rows: list[Row] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    unprotected: set[str] = field(default_factory=set)
+    statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    _concerns: dict[str, list[tuple[Row, str]]] = field(default_factory=lambda: defaultdict(list))
+    _mistakes: dict[tuple[str, str], Tally] = field(default_factory=dict)
+
+    def add(self, s: Standing) -> None:
+        row = Row(s.student, s.name, s.folder, s.auto, s.manual, s.penalty, s.total)
+        self.rows.append(row)
+        self.auto_maximum = s.auto_maximum
+        found = [(REPAIRED, note) for note in s.notes] + [(LATE, "")] * s.late_flag
+        for part in s.parts:
+            self.unprotected.update(part.unprotected)
+            found += [(REPAIRED, f"{part.lesson}: {note}") for note in part.notes]
+            found += [(MISSING, f"{part.lesson} counts as 0.")] * part.missing
+            if part.unreadable and part.awaiting:
+                found.append((UNREADABLE, f"{part.file or part.lesson}: {part.unreadable}"))
+            elif part.awaiting:
+                found.append((UNMARKED, ", ".join(item.id for item in part.awaiting)))
+            for item in part.items:
+                found += [(OUTDATED, item.id)] * item.outdated
+                if item.verdict and item.verdict.status == "timeout" and item.manual is None:
+                    found.append((STOPPED, f"{item.id}: {item.verdict.findings[-1].text}"))
+                self._count(row, item)
+        for concern, text in found:
+            self._concerns[concern].append((row, text))
+
+    def _count(self, row: Row, item: Item) -> None:
+        if item.verdict:
+            self.statuses[item.id][item.verdict.status] += 1
+            for mistake, text in {f.mistake: f.text for f in item.verdict.findings}.items():
+                if mistake:
+                    tally = Tally(item.id, mistake, text)
+                    self._mistakes.setdefault((item.id, mistake), tally).rows.append(row)
+
+    @property
+    def concerns(self) -> dict[str, list[tuple[Row, str]]]:
+        return {name: self._concerns[name] for name in CONCERNS if name in self._concerns}
+
+    @property
+    def mistakes(self) -> list[Tally]:
+        return sorted(self._mistakes.values(), key=lambda tally: -len(tally.rows))
+
+    @property
+    def scores(self) -> list[float]:
+        return sorted(row.auto for row in self.rows if row.auto is not None)
+
+    @property
+    def histogram(self) -> list[int]:
+        """Counts by tenths of the automatic points; full marks belong to the last."""
+        most = self.auto_maximum or 1
+        bins = Counter(min(int(BINS * score / most + 1e-9), BINS - 1) for score in self.scores)
+        return [bins[i] for i in range(BINS)]

@@ -1,0 +1,41 @@
+"""The two pages. Each is one file that needs no network, and escapes all that it is given."""
+
+from functools import cache
+from statistics import median
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from autograde.judge import card
+from autograde.report.cards import headline, item_card
+from autograde.report.overview import Overview
+from autograde.report.standing import Standing
+
+
+@cache
+def _template(name: str) -> Template:
+    environment = Environment(
+        loader=PackageLoader("autograde.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "card": lambda item, number=0: Markup(item_card(item, number)),
+        "prose": lambda text: Markup(card.prose(text)),
+        "number": lambda value: "" if value is None else f"{value:g}",
+        "segment": lambda name: quote(name, safe=""),
+        "median": median,
+    }
+    return environment.get_template(name)
+
+
+def feedback(standing: Standing) -> str:
+    return _template("feedback.html").render(s=standing, headline=headline(standing))
+
+
+def report(overviews: list[Overview], notes: list[str]) -> str:
+    return _template("report.html").render(overviews=overviews, notes=notes)
