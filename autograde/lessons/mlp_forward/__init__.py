@@ -1,0 +1,1 @@
+"""Lesson 04: the forward pass of a multilayer perceptron."""
