@@ -30,12 +30,12 @@ def chain_backward(grad: Array, values: list[Array], chain: list[Link], params: 
 
     Shapes: grad like values[-1] -> like params
     """
-    grads: Params = []
+    grads = []
     for i in reversed(range(len(chain))):
         _, backward = chain[i]
         grad, *dp = backward(grad, values[i], *params[i])
-        grads.insert(0, tuple(dp))
-    return grads
+        grads.append(tuple(dp))
+    return grads[::-1]
 
 
 def xavier_init(n_in: int, n_out: int, rng: Generator) -> Array:

@@ -1,0 +1,74 @@
+"""The probes of lesson 07.
+
+Batches are small and eps is large: with the usual values, dividing by B − 1 or misplacing eps
+changes only the last digits. Each feature has its own centre and scale.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograde.judge import Draw, Lesson, Probe, Probes, edge, probe
+from autograde.judge.probe import EDGE, ORDINARY, Array
+
+lesson = Lesson("07_batch_norm")
+
+SIZES = [(5, 3), (4, 4), (6, 2)]  # (B, D)
+USUAL_EPS = 1e-5
+
+
+def _batches(draw: Draw) -> Iterator[tuple[int, str, Array, float]]:
+    """(level, kind, x, eps)"""
+    for B, D in SIZES:
+        x = draw.values(B, D) * draw.rng.permutation(np.arange(1, D + 1)) + draw.values(D)
+        yield ORDINARY, f"{B} samples of {D} features", x, draw.number(0.2, 0.8)
+    spread = np.array([[1.0], [-2.0], [0.5], [3.0]])
+    yield EDGE, "the usual eps of 1e-5", spread + draw.values(4, 3, high=0.5), USUAL_EPS
+    yield EDGE, "a constant feature", np.column_stack([spread, np.full(4, 2.0)]), USUAL_EPS
+    yield EDGE, "a single feature", spread, 0.3
+    yield EDGE, "a single sample", draw.values(1, 3), 0.3
+    yield EDGE, "integers", np.array([[1, 4], [-2, 0], [3, 7]]), 0.3
+
+
+def _statistics(draw: Draw, D: int) -> tuple[Any, ...]:
+    """(gamma, beta, mean, var)"""
+    return draw.values(D), draw.values(D), draw.values(D), draw.positive(D, low=1.5, high=6)
+
+
+@lesson.exercise(points=3, returns="out mean var")
+def batch_norm(draw: Draw) -> Probes:
+    for level, kind, x, eps in _batches(draw):
+        D = x.shape[1]
+        yield Probe(kind, (x, draw.values(D), draw.values(D), eps), level)
+
+
+@lesson.exercise(points=1)
+def update_running(draw: Draw) -> Probes:
+    for D, low, high in [(3, 0.15, 0.35), (5, 0.6, 0.8)]:
+        yield probe(f"{D} features", draw.values(D), draw.values(D), draw.number(low, high))
+    for alpha in (0.0, 0.1, 1.0):
+        yield edge(f"alpha = {alpha:g}", draw.values(2), draw.values(2), alpha)
+    yield edge("a start from zeros", np.zeros(3), draw.values(3), 0.3)
+    yield edge("integers", np.array([1, 1]), np.array([4, -2]), 0.25)
+
+
+@lesson.exercise(points=2)
+def batch_norm_eval(draw: Draw) -> Probes:
+    for level, kind, x, eps in _batches(draw):
+        yield Probe(kind, (x, *_statistics(draw, x.shape[1]), eps), level)
+    *given, _ = _statistics(draw, 2)
+    yield edge("a variance of 0", draw.values(3, 2), *given, np.array([0.0, 1.0]), USUAL_EPS)
+
+
+@lesson.exercise(points=3, tag="backward", returns="dx dgamma dbeta")
+def batch_norm_backward(draw: Draw) -> Probes:
+    for level, kind, x, eps in _batches(draw):
+        yield Probe(kind, (draw.values(*x.shape), x, draw.values(x.shape[1]), eps), level)
+
+
+@lesson.exercise(points=1, tag="extension", returns="W b")
+def fold_batch_norm(draw: Draw) -> Probes:
+    for make, D, N in [(probe, 3, 2), (probe, 3, 3), (probe, 2, 4), (edge, 1, 3)]:
+        layer, eps = (draw.values(D, N), draw.values(D)), draw.number(0.2, 0.8)
+        yield make(f"a layer of shape ({D}, {N})", *layer, *_statistics(draw, D), eps)
