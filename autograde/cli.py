@@ -42,9 +42,8 @@ def lab(
         folder, context.args = Path("notebooks"), [str(folder), *context.args]
     missing = [name for name in lesson_names() if not (folder / f"{name}.ipynb").exists()]
     write_notebooks(folder, missing, "student")
-    say(
-        f"The notebooks are in {folder}: {len(missing)} new, {len(lesson_names()) - len(missing)} kept."
-    )
+    kept = len(lesson_names()) - len(missing)
+    say(f"The notebooks are in {folder}: {len(missing)} new, {kept} kept.")
     if start:
         terminal.hand_over(
             [sys.executable, "-m", "jupyterlab", str(folder.resolve()), *context.args]
@@ -101,9 +100,12 @@ def release(course: CourseDir) -> None:
     """Make or update the course folder, with each assignment's zips."""
     from autograde.course import releasing
     from autograde.course.opening import opened
+    from autograde.hosted import packing
 
     with opened(course, create=True) as it:
-        terminal.released(course, releasing.release(it))
+        released = releasing.release(it)
+        packing.write_zips(it)
+    terminal.released(course, released)
 
 
 @app.command()

@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -98,7 +99,8 @@ def course_progress(paths: list[Path], results: list[Result]) -> None:
 
 def released(course: Path, assignments: list[Released]) -> None:
     for each in assignments:
-        say(f"{each.assignment.name}, {each.assignment.maximum:g} points: {each.zip}")
+        it = each.assignment
+        say(f"{it.name}, {it.maximum:g} points ({it.auto_maximum:g} automatic): {each.zip}")
         for owner, names in each.reveals.items():
             say(f"  reveals answers of {owner}: {', '.join(names)}")
     say("Hand a zip out only after the deadlines of the assignments whose answers it reveals.")
@@ -119,9 +121,8 @@ def _mark(mark: tuple[float | None, float]) -> str:
 
 def graded(course: Path, run: Graded) -> None:
     skipped = sum(done.skipped for done in run.done)
-    say(
-        f"Read as {run.platform}. Notebooks graded: {len(run.done) - skipped}; unchanged: {skipped}."
-    )
+    fresh = len(run.done) - skipped
+    say(f"Read as {run.platform}. Notebooks graded: {fresh}; unchanged: {skipped}.")
     _some(run.notes)
     for sentence in sorted({sentence for done in run.done for sentence in done.unprotected}):
         say(f"Not confined on this system: {sentence}")
@@ -136,14 +137,14 @@ def graded(course: Path, run: Graded) -> None:
 
 
 def published(course: Path, overviews: list[Overview]) -> None:
-    from autograde.report.overview import LATE, REPAIRED, UNMARKED
+    from autograde.report.overview import LATE, REPAIRED, STALE, UNMARKED
 
     for overview in overviews:
         say(f"{overview.assignment}, students: {len(overview.rows)}")
         _some(overview.notes)
         for concern, found in overview.concerns.items():
             say(f"  {concern}: {len(found)}")
-            if concern not in (LATE, REPAIRED, UNMARKED):
+            if concern not in (LATE, REPAIRED, STALE, UNMARKED):
                 _some([f"  {row.student}: {text}" for row, text in found])
     pages(course)
 
@@ -160,5 +161,8 @@ def exported(done: dict[str, Exported]) -> None:
             say(f"Wrote {path}")
         if made.problems:
             say(f"Before you upload {assignment}:")
+        students = defaultdict(list)
         for problem in made.problems:
-            say(f"  {problem}")
+            students[problem.message].append(problem.student)
+        for message, ids in students.items():
+            say(f"  {', '.join(ids)}: {message}" if all(ids) else f"  {message}")

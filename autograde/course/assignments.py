@@ -28,6 +28,10 @@ class Assignment:
     def maximum(self) -> float:
         return round(sum(sum((s.points | s.questions).values()) for s in self.sheets), 2)
 
+    @property
+    def auto_maximum(self) -> float:
+        return round(sum(sum(sheet.points.values()) for sheet in self.sheets), 2)
+
     def days_late(self, student: str, submitted: datetime | None) -> int:
         """Only a real time of submission can be late."""
         deadline = self.extensions.get(student, self.deadline)

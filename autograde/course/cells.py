@@ -1,24 +1,34 @@
 """Telling nbgrader's gradebook which notebooks and cells the course has."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from nbformat import from_dict
 from nbgrader import api, utils
+from sqlalchemy.exc import DatabaseError
 
 from autograde.build import notebook
 from autograde.course.files import CourseError
-from autograde.course.gradebook import COURSE_ID, gradebook
-from autograde.course.opening import Course
+from autograde.course.opening import COURSE_ID, Course
 from autograde.judge.key import Sheet
 
 
-def set_cells(course: Course, dropped: Iterable[str]) -> None:
+@contextmanager
+def _gradebook(course: Course) -> Iterator[Any]:
+    try:
+        with api.Gradebook(f"sqlite:///{course.folder.gradebook}", COURSE_ID) as book:
+            yield book
+    except DatabaseError as error:
+        raise CourseError(f"{course.folder.gradebook} cannot be used: {error.orig}.") from None
+
+
+def set_cells(course: Course, names: Iterable[str]) -> None:
     """In one transaction: what `nbgrader generate_assignment` would record, or a refusal."""
-    with gradebook(course.folder) as book:
+    with _gradebook(course) as book:
         rows = {row.name: row for row in book.assignments}
-        for name in [*dropped, *course.assignments]:
+        for name in names:
             sheets = course.assignments[name].sheets if name in course.assignments else []
             row = rows.get(name) or api.Assignment(name=name, course_id=COURSE_ID)
             book.db.add(row)

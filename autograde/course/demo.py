@@ -15,7 +15,7 @@ from autograde.lms.table import read_table
 SIZE = 30
 LESSON = "07_batch_norm"
 MARKER = "made-up"  # the folder that holds the download, and shows that a course is the demo's
-SETTINGS = f"""# The policy of a made-up course. `autograde release` writes one that explains every setting.
+SETTINGS = f"""# A made-up course's policy. `autograde release` writes one that explains each key.
 time_zone = "UTC"
 late_penalty = 10
 

@@ -25,6 +25,10 @@ class Folder:
         return self.root / "course.toml"
 
     @property
+    def gradebook(self) -> Path:
+        return self.root / "gradebook.db"
+
+    @property
     def hidden(self) -> Path:
         return self.root / "hidden"
 
@@ -67,6 +71,8 @@ def write_json(path: Path, data: dict[str, Any]) -> None:
 def read_json(path: Path) -> dict[str, Any]:
     try:
         data: dict[str, Any] = json.loads(path.read_bytes())
+    except FileNotFoundError:
+        raise CourseError(f"{path} is missing: grade that student's work again.") from None
     except ValueError as error:
         raise CourseError(f"{path} is damaged ({error}): delete it and grade again.") from None
     if data.pop("format", FORMAT) > FORMAT:

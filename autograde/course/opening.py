@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -16,15 +16,17 @@ from autograde.course.assignments import Assignment, assignments
 from autograde.course.files import CourseError, Folder
 from autograde.course.settings import Settings, read_settings
 from autograde.judge import catalog, key
+from autograde.judge.exercise import module_of
 from autograde.runner.limits import Limits
 
-NBGRADER_CONFIG = '''"""Stock nbgrader's settings. Its feedback and export go where they overwrite none of ours."""
+COURSE_ID = "mlp"
+NBGRADER_CONFIG = f'''"""For stock nbgrader, whose feedback and export overwrite none of ours."""
 
 from pathlib import Path
 
 c = get_config()  # noqa: F821
 c.CourseDirectory.root = str(Path(__file__).resolve().parent)
-c.CourseDirectory.course_id = "mlp"
+c.CourseDirectory.course_id = "{COURSE_ID}"
 c.CourseDirectory.feedback_directory = "nbgrader_feedback"
 c.ExportPlugin.to = str(Path(__file__).resolve().parent / "nbgrader_grades.csv")
 c.ExecutePreprocessor.timeout = 300  # seconds for a cell: the capstone trains a network
@@ -42,6 +44,10 @@ class Course:
     def limits(self) -> Limits:
         return Limits(**self.settings.limits)
 
+    @property
+    def lessons(self) -> list[str]:
+        return [lesson for each in self.assignments.values() for lesson in each.lessons]
+
     def assignment_of(self, lesson: str) -> Assignment:
         return next(a for a in self.assignments.values() if lesson in a.lessons)
 
@@ -51,17 +57,26 @@ class Course:
             raise CourseError(f"The course has no assignment {name!r}. It has {known}.")
         return self.assignments[name]
 
-    def edition(self, assignment: Assignment) -> str:
-        """Changes with whatever could change a notebook or a mark."""
-        chosen = [(s.lesson, s.points, s.questions, s.hints) for s in assignment.sheets]
-        return files.digest(_code_digest(), self.seed, repr(chosen), repr(self.limits))
+    @cached_property
+    def editions(self) -> dict[str, str]:
+        """For each assignment, a digest of whatever could change its notebooks or a mark."""
+        package, library = catalog.LESSONS.parent, Path(solutions.__file__).parent
+        modules = [module_of(lesson) for lesson in self.lessons]
+        engine = [p for p in package.iterdir() if p.is_dir() and p != catalog.LESSONS]
+        shared = [p for p in library.glob("*.py") if p.stem not in modules]
+        code, editions = _digest_of(*engine, *shared), {}
+        for name, assignment in self.assignments.items():
+            for lesson in assignment.lessons:  # each builds on all before it
+                own = catalog.folder(lesson), library / f"{module_of(lesson)}.py"
+                code = files.digest(code, _digest_of(*own))
+            chosen = [(s.lesson, s.points, s.questions, s.hints) for s in assignment.sheets]
+            editions[name] = files.digest(code, self.seed, repr(chosen), repr(self.limits))
+        return editions
 
 
-@cache
-def _code_digest() -> str:
-    roots = [catalog.LESSONS.parent, Path(solutions.__file__).parent]
-    paths = [p for root in roots for p in root.rglob("*") if p.suffix in (".py", ".md", ".json")]
-    return files.digest(*(path.read_bytes() for path in sorted(paths)))
+def _digest_of(*roots: Path) -> str:
+    paths = sorted(path for root in roots for path in [root, *root.rglob("*")])
+    return files.digest(*(p.read_bytes() for p in paths if p.suffix in (".py", ".md", ".json")))
 
 
 @contextmanager
@@ -94,38 +109,50 @@ def _seed(folder: Folder) -> str:
     if not path.exists():
         folder.hidden.mkdir(mode=0o700, exist_ok=True)
         files.write(path, secrets.token_hex(16) + "\n")
-    return path.read_text(encoding="utf-8-sig").strip()
+    if not (seed := path.read_text(encoding="utf-8-sig", errors="replace").strip()):
+        raise CourseError(f"{path} is empty: put it back, or delete it to have a new one drawn.")
+    return seed
 
 
 def _refresh(course: Course) -> None:
     """Write nbgrader's sources, the hidden answers and the gradebook's cells, where outdated."""
     folder, record = course.folder, course.folder.hidden / "made.json"
     made = files.read_json(record) if record.exists() else {"editions": {}, "sources": {}}
-    editions = {name: course.edition(a) for name, a in course.assignments.items()}
     if not (folder.root / "nbgrader_config.py").exists():
         files.write(folder.root / "nbgrader_config.py", NBGRADER_CONFIG)
-    needed = [folder.root / "gradebook.db", *(folder.root / "source" / name for name in editions)]
-    if editions == made["editions"] and all(path.exists() for path in needed):
+    dropped = sorted(made["editions"].keys() - course.editions.keys())
+    outdated = [
+        name
+        for name, edition in course.editions.items()
+        if edition != made["editions"].get(name) or not _is_complete(course, name)
+    ]
+    if not dropped and not outdated:
         return
 
     from autograde.build import bundle, keys, notebook  # slow to import, and seldom needed
     from autograde.course.cells import set_cells
 
-    dropped = made["editions"].keys() - editions.keys()
-    set_cells(course, dropped)  # first, since it may refuse
-    for name in [*dropped, *editions]:
-        _clear_source(folder, name, made["sources"])
-    sources = {}
-    for name, assignment in course.assignments.items():
+    set_cells(course, dropped + outdated)  # first, since it may refuse
+    sources = made["sources"]
+    for name in dropped + outdated:
+        _clear_source(folder, name, sources)
+    for assignment in map(course.named, outdated):
         for path, content in bundle.handout(assignment.sheets, "source").items():
-            files.write(folder.root / "source" / name / path, content)
+            files.write(folder.root / "source" / assignment.name / path, content)
             if path.endswith(".ipynb"):
-                sources[f"{name}/{path}"] = files.digest(content)
+                sources[f"{assignment.name}/{path}"] = files.digest(content)
         for sheet in assignment.sheets:
             hidden = keys.hidden_keys(sheet.lesson, course.seed)
             files.write(folder.hidden_keys(sheet.lesson), key.dumps(hidden))
             files.write(folder.master(sheet.lesson), notebook.dumps(notebook.notebook(sheet)))
-    files.write_json(record, {"editions": editions, "sources": sources})
+    files.write_json(record, {"editions": course.editions, "sources": sources})
+
+
+def _is_complete(course: Course, assignment: str) -> bool:
+    folder, lessons = course.folder, course.assignments[assignment].lessons
+    needed = [folder.gradebook, folder.root / "source" / assignment]
+    needed += [*map(folder.master, lessons), *map(folder.hidden_keys, lessons)]
+    return all(path.exists() for path in needed)
 
 
 def _clear_source(folder: Folder, assignment: str, written: dict[str, str]) -> None:

@@ -1,13 +1,15 @@
 """All that it takes to mark one lesson, and the marking of one submission."""
 
+import json
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from autograde.build import code, materials
+from autograde.course.files import Folder
 from autograde.course.results import Result
-from autograde.judge import catalog
-from autograde.judge.key import Key
+from autograde.judge import catalog, key
 from autograde.judge.marking import Marker, Scheme
 from autograde.judge.verdict import Finding, Verdict
 from autograde.runner.remote import Runner
@@ -20,7 +22,12 @@ class Paper:
 
     lesson: str
     book: dict[str, Any]
-    hidden: dict[str, Key]
+    hidden_keys: Path | None = None
+
+    @staticmethod
+    def load(folder: Folder, lesson: str) -> "Paper":
+        book = json.loads(folder.master(lesson).read_bytes())
+        return Paper(lesson, book, folder.hidden_keys(lesson))
 
     @cached_property
     def master(self) -> Master:
@@ -33,7 +40,8 @@ class Paper:
         points = {name: cells[f"check-{name}"].get("points", 0) for name in sheet.points}
         references = materials.references_up_to(self.lesson)
         lesson = catalog.lesson(self.lesson)
-        return Scheme(lesson, replace(sheet, points=points), self.hidden, references)
+        hidden = key.load(self.hidden_keys) if self.hidden_keys else {}
+        return Scheme(lesson, replace(sheet, points=points), hidden, references)
 
     @cached_property
     def earlier(self) -> dict[str, str]:

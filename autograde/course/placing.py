@@ -49,7 +49,23 @@ def place(
             causes = [f"{read.file.name}: {read.cause}" for read in own] or hand_in.notes
             who = ", ".join(student.id for student in hand_in.students)
             unplaced.append(f"{who}: no assignment could be told. {' '.join(causes)}")
-    return placed, unplaced
+    return _latest(placed), unplaced
+
+
+def _latest(placed: list[Placed]) -> list[Placed]:
+    """A platform's two assignments can be one of ours. Two hand-ins must not race for a result."""
+    kept: dict[tuple[str, str], Placed] = {}
+    for each in sorted(placed, key=_recency, reverse=True):
+        first = kept.setdefault((each.hand_in.students[0].id, each.assignment), each)
+        if first is not each:
+            other = each.hand_in.origin.get("assignment", "the same download")
+            first.notes.append(f"Another hand-in, under {other}, was not marked.")
+    return [kept[key] for key in sorted(kept)]
+
+
+def _recency(each: Placed) -> tuple[bool, float]:
+    time = each.hand_in.submitted
+    return any(read.submission for read in each.reads.values()), time.timestamp() if time else 0
 
 
 def _assignment(course: Course, read: Read) -> str:
@@ -60,8 +76,7 @@ def _assignment(course: Course, read: Read) -> str:
 def _hint(course: Course, read: Read) -> str | None:
     """The lesson that an unreadable file's name points to."""
     name = "" if read.submission else squashed(read.file.name.rpartition("/")[2])
-    lessons = [lesson for a in course.assignments.values() for lesson in a.lessons]
-    return next((lesson for lesson in lessons if squashed(module_of(lesson)) in name), None)
+    return next((each for each in course.lessons if squashed(module_of(each)) in name), None)
 
 
 def _placed(

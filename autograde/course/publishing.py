@@ -21,10 +21,10 @@ Visitor = Callable[[Record, Standing], None]
 def ledgers(course: Course) -> Iterator[tuple[Assignment, list[Record], Ledger]]:
     """Each assignment that has hand-ins. Its ledger is saved when the next is asked for."""
     everyone = list(records(course.folder))
-    with gradebook(course.folder) as book:
+    with gradebook(course.folder) as db:
         for name, assignment in course.assignments.items():
             if own := [record for record in everyone if record.assignment == name]:
-                ledger = Ledger(book, name)
+                ledger = Ledger(db, name)
                 yield assignment, own, ledger
                 ledger.save()
 
@@ -47,7 +47,11 @@ def publish(course: Course, visit: Visitor | None = None) -> list[Overview]:
                 visit(record, s)
         overviews.append(overview)
     downloads = [files.read_json(path) for path in sorted(root.glob("handins/*.json"))]
-    notes = [f"{each['download']}: {note}" for each in downloads for note in each["notes"]]
+    notes = [
+        f"{', '.join([each['download'], *each['assignments']])}: {note}"
+        for each in downloads
+        for note in each["notes"]
+    ]
     files.write(root / "report.html", pages.report(overviews, notes))
     write_csv(root / ".grades.partial", [COLUMNS, *rows], bom=False)
     (root / ".grades.partial").replace(root / "grades.csv")

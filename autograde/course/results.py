@@ -23,6 +23,7 @@ class Result:
     unreadable: str | None = None  # the cause
     notes: list[str] = field(default_factory=list)  # repairs, for the TA
     unprotected: list[str] = field(default_factory=list)  # what confinement lacked
+    edition: str = ""  # of the checks and their points
     made_from: str = ""  # a digest of the file and the checks: if they are the same, so is this
 
     @property

@@ -14,7 +14,7 @@ from autograde.runner.submission import Unreadable, read_submission
 def check_files(paths: list[Path]) -> list[Result]:
     with Runner() as runner:
         papers = {
-            lesson: Paper(lesson, notebook.notebook(catalog.sheet(lesson)), {})
+            lesson: Paper(lesson, notebook.notebook(catalog.sheet(lesson)))
             for lesson in catalog.lesson_names()
         }
         masters, submissions = [paper.master for paper in papers.values()], []

@@ -14,7 +14,7 @@ from autograde.course import files
 from autograde.course.opening import Course
 from autograde.course.publishing import ledgers
 from autograde.course.results import Record
-from autograde.course.standings import standings
+from autograde.course.standings import confirm, standings
 from autograde.lms.cells import from_text, parse_number, write_csv
 from autograde.lms.table import read_table
 from autograde.report.standing import Item
@@ -49,6 +49,11 @@ def _state(mark: float | None, comment: str) -> str:
     return files.digest(repr(mark), " ".join(comment.split()))[:8]
 
 
+def _state_of(item: Item) -> str:
+    """A mark whose answer has changed goes out blank, and counts even if it comes back the same."""
+    return _state(item.manual, item.comment) + "x" * item.outdated
+
+
 def _answer(item: Item) -> str:
     return files.digest(item.answer)[:8]
 
@@ -70,7 +75,8 @@ def write_sheets(course: Course) -> tuple[list[Path], list[str]]:
         faults: list[str] = []
         entries = list(_entries(path, faults)) if path.exists() else []
         if faults or any(states.get(at) != _state(e.mark, e.comment) for at, e in entries):
-            problems.append(f"{path} holds marks that the gradebook lacks, so it was not replaced.")
+            advice = "bring them in with autograde marks, or delete the sheet"
+            problems.append(f"Kept {path}, which holds marks that the gradebook lacks: {advice}.")
             continue
         path.parent.mkdir(exist_ok=True)
         write_csv(path, _rows(lesson, id, answers))
@@ -92,10 +98,9 @@ def _rows(
         list(HEADER),
     ]
     for record, item in answers:
-        key = (
-            f"{_identity(record, lesson, item)}-{_answer(item)}-{_state(item.manual, item.comment)}"
-        )
-        rows.append([record.student, item.answer[:MOST_TEXT], item.manual, item.comment, key])
+        key = f"{_identity(record, lesson, item)}-{_answer(item)}-{_state_of(item)}"
+        mark, comment = (None, "") if item.outdated else (item.manual, item.comment)
+        rows.append([record.student, item.answer[:MOST_TEXT], mark, comment, key])
     return rows
 
 
@@ -134,6 +139,8 @@ def read_sheets(course: Course, paths: list[Path], overwrite: bool) -> tuple[int
                 at = (record.marked_as, lesson, f"question-{item.id}")
                 mark = item.manual if found[0].mark is None else found[0].mark
                 ledger.put(ledger.grade(*at), manual_score=mark, needs_manual_grade=mark is None)
+                if found[0].mark is not None:
+                    confirm(ledger, ledger.grade(*at))
                 ledger.put(ledger.comment(*at), manual_comment=found[0].comment or None)
                 count += 1
     strays = [entry for found in entries.values() for entry in found]
@@ -150,6 +157,7 @@ def _conflict(item: Item, entries: list[Entry], overwrite: bool) -> str | None:
         return None
     if any(entry.answer != _answer(item) for entry in entries):
         return f"conflict: {first}, for an answer that has since changed"
-    if _state(item.manual, item.comment) not in states | {entry.state for entry in entries}:
+    sent = {entry.state.removesuffix("x") for entry in entries}
+    if _state(item.manual, item.comment) not in states | sent:
         return f"conflict: {first}, but the gradebook now has {_words(item.manual, item.comment)}"
     return None

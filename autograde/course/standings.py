@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from autograde.course import files
 from autograde.course.assignments import Assignment
-from autograde.course.gradebook import Ledger, Row, naive
+from autograde.course.gradebook import Ledger, Row
 from autograde.course.opening import Course
 from autograde.course.results import Record, Result
 from autograde.judge.key import Sheet
@@ -15,31 +15,25 @@ def standings(
     course: Course, assignment: Assignment, records: list[Record], ledger: Ledger
 ) -> Iterator[tuple[Record, Standing]]:
     """Enter each hand-in in the ledger, and say where it stands. The caller saves the ledger."""
-    ledger.row.duedate = naive(assignment.deadline)
+    ledger.put(ledger.assignment, duedate=assignment.deadline)
     groups: dict[str, list[str]] = {}
     for record in records:
         groups.setdefault(record.marked_as, []).append(record.student)
     for record in records:
-        parts = [
-            _part(
-                ledger,
-                record,
-                sheet,
-                Result.read(course.folder.result(record.folder, sheet.lesson)),
-            )
-            for sheet in assignment.sheets
-        ]
+        results = [Result.read(course.folder.result(record.folder, n)) for n in assignment.lessons]
+        pairs = zip(assignment.sheets, results, strict=True)
         standing = Standing(
             student=record.student,
             name=record.name,
             folder=record.folder,
             assignment=assignment.name,
-            parts=parts,
+            parts=[_part(ledger, record, sheet, result) for sheet, result in pairs],
             days_late=assignment.days_late(record.student, record.submitted),
             daily_penalty=assignment.late_penalty,
             late_flag=record.late_flag and not record.submitted,
             group=groups[record.marked_as],
             notes=record.notes,
+            stale=any(result.edition != course.editions[assignment.name] for result in results),
         )
         if record.folder == record.marked_as:
             _enter(ledger, assignment, record, standing)
@@ -52,7 +46,7 @@ def _enter(ledger: Ledger, assignment: Assignment, record: Record, standing: Sta
     own, deadline = assignment.extensions.get(record.student), assignment.deadline
     ledger.put(
         ledger.submission(record.folder),
-        timestamp=naive(record.submitted),
+        timestamp=record.submitted,
         extension=own - deadline if own and deadline else None,
     )
     for i, lesson in enumerate(assignment.lessons):  # nbgrader adds up the notebooks' penalties
@@ -97,6 +91,12 @@ def _part(ledger: Ledger, record: Record, sheet: Sheet, result: Result) -> Part:
     if any(item.outdated for item in items):
         ledger.put(notebook, flagged=True)
     return Part(lesson, items, result.file, result.unreadable, result.notes, result.unprotected)
+
+
+def confirm(ledger: Ledger, grade: Row) -> None:
+    """Record that the manual mark is for the answer now on show."""
+    seen = ledger.marked(grade)
+    ledger.put(seen, marked=seen["shown"])
 
 
 def _outdated(ledger: Ledger, grade: Row, comment: Row, answer: str, looked_at: bool) -> bool:

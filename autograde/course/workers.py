@@ -1,6 +1,5 @@
 """The processes that read and mark submissions, one for each core."""
 
-import json
 import multiprocessing
 import os
 import signal
@@ -18,7 +17,6 @@ from autograde.course import files
 from autograde.course.files import Folder
 from autograde.course.papers import Paper
 from autograde.course.results import Result
-from autograde.judge import key
 from autograde.lms import File
 from autograde.report.notebooks import for_formgrader
 from autograde.runner.limits import Limits
@@ -45,7 +43,7 @@ class Job:
     students: dict[str, str]  # id -> folder, first the one that the gradebook knows
     edition: str
     read: Read | None  # None where the hand-in lacks this lesson
-    earlier_copy: Path | None  # of it, from an earlier hand-in
+    earlier_copy: File | None  # of it, from an earlier hand-in
     empty: str  # the cause, where the hand-in holds nothing at all
 
 
@@ -64,14 +62,7 @@ class Worker:
         self, folder: Folder, lessons: list[str], limits: Limits, deny: list[Path]
     ) -> None:
         self.folder, self.runner = folder, Runner(limits, deny)
-        self.papers = {
-            lesson: Paper(
-                lesson,
-                json.loads(folder.master(lesson).read_bytes()),
-                key.load(folder.hidden_keys(lesson)),
-            )
-            for lesson in lessons
-        }
+        self.papers = {lesson: Paper.load(folder, lesson) for lesson in lessons}
 
     @cached_property
     def unprotected(self) -> list[str]:
@@ -87,14 +78,15 @@ class Worker:
     def grade(self, job: Job) -> Done:
         """The results are written last: a run that is cut short redoes what has none."""
         if job.earlier_copy:
-            job = replace(job, read=self.read(File(job.earlier_copy.name, job.earlier_copy)))
+            job = replace(job, read=self.read(job.earlier_copy))
         content = job.read.file.path.read_bytes() if job.read else b""
-        cause = job.read.cause if job.read else job.empty
-        made_from = files.digest(job.edition, content, cause, *job.students)
+        name = job.read.file.name if job.read else job.empty
+        made_from = files.digest(job.edition, content, name, *job.students)
         paths = {id: self.folder.result(at, job.lesson) for id, at in job.students.items()}
         old = [Result.read(path) for path in paths.values() if path.exists()]
         skipped = [result.made_from for result in old] == [made_from] * len(paths)
-        result = old[0] if skipped else replace(self._mark(job), made_from=made_from)
+        result = old[0] if skipped else self._mark(job)
+        result = replace(result, edition=job.edition, made_from=made_from)
         self._file_away(job, result, content, skipped)
         for id, path in paths.items() if not skipped else ():
             files.write_json(path, replace(result, student=id).to_json())

@@ -11,9 +11,10 @@ from .records import Mark
 
 def replies(mark: Mark) -> dict[str, Path | bytes]:
     """Canvas names a reply after the upload, so each must be that upload's kind of file."""
-    answers = defaultdict(list)
+    answers, uploads = defaultdict(list), mark.origin.get("uploads", {})
     for name, notebook in mark.notebooks:
-        if upload := mark.origin.get("uploads", {}).get(name):
+        # A file that staff gave, or that an earlier hand-in held, is answered with the last upload.
+        if upload := uploads.get(name) or next(reversed(uploads.values()), None):
             answers[upload.replace("\\", "_")].append((name, notebook))
     files: dict[str, Path | bytes] = {}
     for upload, notebooks in answers.items():

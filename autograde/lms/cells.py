@@ -41,4 +41,10 @@ def write_csv(path: Path, rows: Iterable[Iterable[str | float | None]], bom: boo
     """Write rows whose strings all stay text. Excel needs the BOM to read UTF-8."""
     with path.open("w", encoding="utf-8-sig" if bom else "utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerows([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
+        writer.writerows(map(_cell, row) for row in rows)
+
+
+def _cell(value: str | float | None) -> str:
+    if value is None:
+        return ""
+    return as_text(value) if isinstance(value, str) else str(value + 0.0).removesuffix(".0")

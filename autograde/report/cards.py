@@ -41,7 +41,6 @@ def headline(standing: Standing) -> list[str]:
         lines = [f"{s.total:g} of {s.maximum:g}"]
     if s.penalty:
         days = f"{s.days_late} day{'' if s.days_late == 1 else 's'}"
-        lines.append(
-            f"This is after a penalty of {s.penalty:g}, for {days} late at {s.daily_penalty:g}% a day."
-        )
+        cause = f"{days} late at {s.daily_penalty:g}% a day"
+        lines.append(f"This is after a penalty of {s.penalty:g}, for {cause}.")
     return lines + ["This is your group's work."] * (len(s.group) > 1)

@@ -7,9 +7,10 @@ from autograde.report.standing import Item, Standing
 
 BINS = 10
 # What needs a person, most pressing first.
-CONCERNS = UNREADABLE, MISSING, OUTDATED, STOPPED, REPAIRED, LATE, UNMARKED = (
+CONCERNS = UNREADABLE, MISSING, STALE, OUTDATED, STOPPED, REPAIRED, LATE, UNMARKED = (
     "Files that cannot be read",
     "Notebooks missing from a hand-in",
+    "Graded before the checks or points last changed, so grade again",
     "Marks whose answer has changed",
     "Time-outs",
     "Repairs and notes",
@@ -56,6 +57,7 @@ class Overview:
         self.rows.append(row)
         self.auto_maximum = s.auto_maximum
         found = [(REPAIRED, note) for note in s.notes] + [(LATE, "")] * s.late_flag
+        found += [(STALE, "")] * s.stale
         for part in s.parts:
             self.unprotected.update(part.unprotected)
             found += [(REPAIRED, f"{part.lesson}: {note}") for note in part.notes]

@@ -58,6 +58,7 @@ class Standing:
     late_flag: bool  # the platform says late, but not by how much
     group: list[str]
     notes: list[str]
+    stale: bool = False  # the checks, their points or the limits have changed since it was graded
 
     @property
     def items(self) -> list[Item]:
@@ -109,6 +110,7 @@ class Standing:
         """What staff should know of a total before they upload it."""
         found = [f"{p.lesson} was not handed in, and counts as 0" for p in self.parts if p.missing]
         found += [f"{i.id} has changed since it was marked" for i in self.items if i.outdated]
+        found += ["graded before the checks or points last changed: grade again"] * self.stale
         return found + ["flagged as late with no time given, so not penalised"] * self.late_flag
 
     @property

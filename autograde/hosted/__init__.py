@@ -1,0 +1,1 @@
+"""Grading on Gradescope: the zip that staff upload, and what runs there."""

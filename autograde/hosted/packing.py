@@ -1,0 +1,76 @@
+"""An assignment's autograder zip: the grader, the references and the hidden answers, not the seed."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import solutions
+from autograde.build import bundle, materials
+from autograde.course import files
+from autograde.course.assignments import Assignment
+from autograde.course.opening import Course
+from autograde.judge import catalog
+from autograde.judge.exercise import module_of
+
+HERE = Path(__file__).parent
+ENGINE = (
+    "__init__.py lessons/__init__.py judge/*.py lab/**/*.py runner/**/*.py lms/litter.py "
+    "build/__init__.py build/code.py build/materials.py hosted/__init__.py hosted/running.py "
+    "course/__init__.py course/files.py course/papers.py course/results.py"
+)
+REQUIREMENTS = """numpy>=1.26
+matplotlib>=3.8
+scikit-learn>=1.4
+mnist1d>=0.0.2
+psutil>=5.9
+nono-py>=0.16,<0.17
+pyseccomp>=0.1.2
+"""
+# Gradescope's defaults are 768 MB, and 10 minutes on half a processor. The memory has to hold
+# the grader and two of a student's processes.
+MOST_MEMORY_MB = 240
+MOST_SECONDS = 200
+
+
+def write_zips(course: Course) -> None:
+    folder = course.folder.root / "gradescope"
+    for name, assignment in course.assignments.items():
+        files.write(folder / f"{name}.zip", bundle.zipped(_contents(course, assignment)))
+    for lesson in set(course.lessons) - course.assignments.keys():  # from before it was grouped
+        (folder / f"{lesson}.zip").unlink(missing_ok=True)
+
+
+def _contents(course: Course, assignment: Assignment) -> bundle.Files:
+    folder, limits = course.folder, course.limits
+    limits = replace(
+        limits,
+        memory_mb=min(limits.memory_mb, MOST_MEMORY_MB),
+        submission_seconds=min(limits.submission_seconds, MOST_SECONDS / len(assignment.lessons)),
+    )
+    facts = {"lessons": assignment.lessons, "all": course.lessons, "limits": asdict(limits)}
+    # Every lesson's blank notebook goes in, so that a hand-in of the wrong one is known for that.
+    hidden = [*map(folder.master, course.lessons), *map(folder.hidden_keys, assignment.lessons)]
+    # A checkout on Windows may have changed the line ends, which bash would not accept.
+    scripts = {n: (HERE / n).read_text(encoding="utf-8") for n in ("setup.sh", "run_autograder")}
+    texts = scripts | {"requirements.txt": REQUIREMENTS, "assignment.json": json.dumps(facts)}
+    return (
+        {name: text.encode() for name, text in texts.items()}
+        | _under(folder.root, hidden)
+        | _code(assignment.lessons[-1])
+    )
+
+
+def _code(last: str) -> bundle.Files:
+    package, library = bundle.PACKAGE, Path(solutions.__file__).parent
+    paths = [path for pattern in ENGINE.split() for path in package.glob(pattern)]
+    so_far = [*materials.lessons_before(last), last]
+    for lesson in map(catalog.folder, so_far):
+        paths += [path for path in lesson.glob("*.py") if not path.name.startswith(bundle.PRIVATE)]
+        paths.append(lesson / catalog.STORED)
+    later = [module_of(lesson) for lesson in catalog.lesson_names() if lesson not in so_far]
+    references = [path for path in library.glob("*.py") if path.stem not in later]
+    return _under(package.parent, paths) | _under(library.parent, references)
+
+
+def _under(root: Path, paths: list[Path]) -> bundle.Files:
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
