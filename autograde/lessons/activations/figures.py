@@ -71,7 +71,8 @@ def grid() -> Array:
     return np.concatenate([np.dstack([across, up]), np.dstack([up, across])]).reshape(-1, 2)
 
 
-def bent(stages: dict[str, Array]) -> None:
+def bent(name: str, first: Array, second: Array) -> None:
+    stages = {"input": grid(), "after layer 1": first, f"after {name} and layer 2": second}
     axes = plots.panels(len(stages), width=2.9, height=3)
     for i, (ax, (title, points)) in enumerate(zip(axes, stages.items(), strict=True)):
         for n, line in enumerate(np.reshape(points, (18, -1, 2))):
@@ -100,10 +101,10 @@ def revival(histories: dict[str, Array]) -> None:
     """Each history has a row for each step: the bias, and the mean squared error."""
     left, right = plots.panels(2, height=3)
     for name, history in histories.items():
-        left.plot(history[:, 0], label=name)
-        right.plot(history[:, 1])
-    plots.label(left, "step", "bias", "The unit's bias", loc="center right")
-    plots.label(right, "step", "mean squared error", "Its error")
+        left.plot(history[:, 0])
+        right.plot(history[:, 1], label=name)
+    plots.label(left, "step", "bias", "The unit's bias")
+    plots.label(right, "step", "mean squared error", "Its error", loc="upper right")
 
 
 def learned_slopes(path: Sequence[Array], names: Sequence[str]) -> None:
