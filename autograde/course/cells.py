@@ -7,6 +7,7 @@ from typing import Any
 
 from nbformat import from_dict
 from nbgrader import api, utils
+from sqlalchemy import URL
 from sqlalchemy.exc import DatabaseError
 
 from autograde.build import notebook
@@ -17,8 +18,9 @@ from autograde.judge.key import Sheet
 
 @contextmanager
 def _gradebook(course: Course) -> Iterator[Any]:
+    url = URL.create("sqlite", database=str(course.folder.gradebook))
     try:
-        with api.Gradebook(f"sqlite:///{course.folder.gradebook}", COURSE_ID) as book:
+        with api.Gradebook(url, COURSE_ID) as book:
             yield book
     except DatabaseError as error:
         raise CourseError(f"{course.folder.gradebook} cannot be used: {error.orig}.") from None

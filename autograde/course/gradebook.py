@@ -61,7 +61,7 @@ def hand_on(db: sqlite3.Connection, assignment: str, heirs: dict[str, str]) -> N
     """Put submissions, with their marks, under other students. Two may change places."""
     own = "assignment_id = (select id from assignment where name = ?)"
     found = db.execute(f"select student_id, id from submitted_assignment where {own}", [assignment])
-    ids = {student: id for student, id in found}
+    ids: dict[str, str] = dict(map(tuple, found))
     free = {old: new for old, new in heirs.items() if new not in ids or new in heirs}
     moves = [(new, ids[old]) for old, new in free.items() if old in ids]
     move = "update submitted_assignment set student_id = ? where id = ?"

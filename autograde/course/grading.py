@@ -145,7 +145,7 @@ def _earlier_copy(course: Course, each: Owned, lesson: str) -> File | None:
         return None
     submitted = course.folder.step("submitted", each.lead.folder, each.lead.assignment)
     path = next(submitted.glob(f"{lesson}.*"), None)
-    return path and _named(course, each.lead.folder, File(path.name, path))
+    return _named(course, each.lead.folder, File(path.name, path)) if path else None
 
 
 def _with_kept(course: Course, each: Owned) -> Owned:
@@ -162,4 +162,4 @@ def _jobs(course: Course, owned: list[Owned]) -> Iterator[Job]:
         name, students = each.lead.assignment, {r.student: r.folder for r in each.members}
         for lesson in course.assignments[name].lessons:
             read, copy = each.placed.reads.get(lesson), _earlier_copy(course, each, lesson)
-            yield Job(lesson, name, students, course.editions[name], read, copy, each.placed.cause)
+            yield Job(lesson, name, students, course.edition(name), read, copy, each.placed.cause)

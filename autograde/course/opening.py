@@ -57,9 +57,13 @@ class Course:
             raise CourseError(f"The course has no assignment {name!r}. It has {known}.")
         return self.assignments[name]
 
+    def edition(self, assignment: str) -> str:
+        """Changes with whatever could change a mark."""
+        return files.digest(self.editions[assignment], repr(self.limits))
+
     @cached_property
     def editions(self) -> dict[str, str]:
-        """For each assignment, a digest of whatever could change its notebooks or a mark."""
+        """For each assignment, a digest of whatever could change its notebooks or its checks."""
         package, library = catalog.LESSONS.parent, Path(solutions.__file__).parent
         modules = [module_of(lesson) for lesson in self.lessons]
         engine = [p for p in package.iterdir() if p.is_dir() and p != catalog.LESSONS]
@@ -70,7 +74,7 @@ class Course:
                 own = catalog.folder(lesson), library / f"{module_of(lesson)}.py"
                 code = files.digest(code, _digest_of(*own))
             chosen = [(s.lesson, s.points, s.questions, s.hints) for s in assignment.sheets]
-            editions[name] = files.digest(code, self.seed, repr(chosen), repr(self.limits))
+            editions[name] = files.digest(code, self.seed, repr(chosen))
         return editions
 
 

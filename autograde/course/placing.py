@@ -33,7 +33,7 @@ def place(
     common = [n for n, count in counts.most_common() if count >= LEAST_SHARE * sum(map(bool, held))]
     placed, unplaced = [], []
     for hand_in, own, names in zip(download.hand_ins, reads, held, strict=True):
-        stated = hand_in.origin.get("assignment")
+        stated: str = hand_in.origin.get("assignment", "")
         if stated and only and stated != only and stated in course.assignments:
             continue
         if only or stated in course.assignments:

@@ -39,7 +39,8 @@ class Result:
     def read(path: Path) -> "Result":
         data = files.read_json(path)
         del data["score"]
-        return Result(**data | {"exercises": list(map(Verdict.from_json, data["exercises"]))})
+        data["exercises"] = list(map(Verdict.from_json, data["exercises"]))
+        return Result(**data)
 
 
 @dataclass(frozen=True)
@@ -65,5 +66,5 @@ class Record:
 def records(folder: Folder) -> Iterator[Record]:
     for path in sorted(folder.root.glob("handins/*/*.json")):
         data = files.read_json(path)
-        submitted = datetime.fromisoformat(data["submitted"]) if data["submitted"] else None
-        yield Record(**data | {"submitted": submitted})
+        data["submitted"] = data["submitted"] and datetime.fromisoformat(data["submitted"])
+        yield Record(**data)

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from autograde.build import notebook
 from autograde.course.files import CourseError
 from autograde.course.papers import Paper
 from autograde.course.results import Result
@@ -12,15 +11,15 @@ from autograde.runner.submission import Unreadable, read_submission
 
 
 def check_files(paths: list[Path]) -> list[Result]:
+    for path in paths:
+        if not path.is_file():
+            raise CourseError(f"{path} is {'a folder' if path.is_dir() else 'not there'}.")
     with Runner() as runner:
-        papers = {
-            lesson: Paper(lesson, notebook.notebook(catalog.sheet(lesson)))
-            for lesson in catalog.lesson_names()
-        }
+        from autograde.build.notebook import notebook  # slow, and the runner warms up meanwhile
+
+        papers = {n: Paper(n, notebook(catalog.sheet(n))) for n in catalog.lesson_names()}
         masters, submissions = [paper.master for paper in papers.values()], []
         for path in paths:
-            if not path.is_file():
-                raise CourseError(f"{path} is {'a folder' if path.is_dir() else 'not there'}.")
             try:
                 submissions.append(read_submission(path, masters))
             except Unreadable as error:

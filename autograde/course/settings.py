@@ -43,10 +43,10 @@ class Policy(BaseModel):
 
     model_config = ConfigDict(extra="forbid", arbitrary_types_allowed=True)
 
-    hints: int = Field(3, ge=0, strict=True)
+    hints: int = Field(default=3, ge=0, strict=True)
     written: bool = True
-    late_penalty: float = Field(0, ge=0, le=100, strict=True)
-    grace_minutes: float = Field(0, ge=0, le=1e6, strict=True)
+    late_penalty: float = Field(default=0, ge=0, le=100, strict=True)
+    grace_minutes: float = Field(default=0, ge=0, le=1e6, strict=True)
 
 
 class Options(Policy):
@@ -78,6 +78,12 @@ def unknown(where: str, name: Any, choices: list[str]) -> CourseError:
     return CourseError(f"course.toml: {where} has no {name!r}; {advice}")
 
 
+def _misplaced(where: str, key: str, choices: list[str]) -> CourseError:
+    if key in Settings.model_fields:
+        return CourseError(f"course.toml: {key} belongs above the first [table], not in {where}.")
+    return unknown(where, key, choices)
+
+
 def read_settings(path: Path) -> Settings:
     try:
         settings = Settings(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
@@ -89,7 +95,7 @@ def read_settings(path: Path) -> Settings:
         raise CourseError(f"{path} is not valid TOML: {error}.") from None
     limits = [field.name for field in fields(Limits)]
     for name in settings.limits.keys() - limits:
-        raise unknown("[limits]", name, limits)
+        raise _misplaced("[limits]", name, limits)
     for name in settings.assignments:
         if not re.fullmatch(r"\w[\w.-]{0,60}", name):
             raise CourseError(
@@ -103,6 +109,6 @@ def _explained(error: Any) -> CourseError:
     *table, key = map(str, error["loc"])
     if error["type"] == "extra_forbidden":
         where = f"[{'.'.join(table)}]" if table else "the top level"
-        return unknown(where, key, list((Options if table else Settings).model_fields))
+        return _misplaced(where, key, list((Options if table else Settings).model_fields))
     cause = error["msg"].removeprefix("Value error, ")
     return CourseError(f"course.toml: {'.'.join([*table, key])}: {cause}.")

@@ -16,6 +16,7 @@ def standings(
 ) -> Iterator[tuple[Record, Standing]]:
     """Enter each hand-in in the ledger, and say where it stands. The caller saves the ledger."""
     ledger.put(ledger.assignment, duedate=assignment.deadline)
+    edition = course.edition(assignment.name)
     groups: dict[str, list[str]] = {}
     for record in records:
         groups.setdefault(record.marked_as, []).append(record.student)
@@ -33,7 +34,7 @@ def standings(
             late_flag=record.late_flag and not record.submitted,
             group=groups[record.marked_as],
             notes=record.notes,
-            stale=any(result.edition != course.editions[assignment.name] for result in results),
+            stale=any(result.edition != edition for result in results),
         )
         if record.folder == record.marked_as:
             _enter(ledger, assignment, record, standing)

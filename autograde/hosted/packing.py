@@ -1,4 +1,4 @@
-"""An assignment's autograder zip: the grader, the references and the hidden answers, not the seed."""
+"""An assignment's autograder zip: the grader, references and hidden answers, but no seed."""
 
 import json
 from dataclasses import asdict, replace

@@ -11,6 +11,8 @@ from autograde.report.standing import Part, Standing
 
 Json = dict[str, Any]
 
+RESULT: Json = {"output_type": "execute_result", "execution_count": None, "metadata": {}}
+
 
 def _inert(html: str) -> str:
     """On one line, HTML is one block, in which Markdown interprets nothing."""
@@ -44,8 +46,7 @@ def for_formgrader(
                     "text/plain": repr(verdict.score),
                     "text/html": card.html(verdict, final=True),
                 }
-                output = {"output_type": "execute_result", "execution_count": None, "metadata": {}}
-                cells[-1]["outputs"] = [output | {"data": data}]
+                cells[-1]["outputs"] = [RESULT | {"data": data}]
     return json.dumps(master | {"cells": cells}, ensure_ascii=False)
 
 

@@ -7,11 +7,12 @@ from autograde.report.standing import Item, Standing
 
 BINS = 10
 # What needs a person, most pressing first.
-CONCERNS = UNREADABLE, MISSING, STALE, OUTDATED, STOPPED, REPAIRED, LATE, UNMARKED = (
+CONCERNS = UNREADABLE, MISSING, STALE, OUTDATED, EXCESS, STOPPED, REPAIRED, LATE, UNMARKED = (
     "Files that cannot be read",
     "Notebooks missing from a hand-in",
     "Graded before the checks or points last changed, so grade again",
     "Marks whose answer has changed",
+    "Marks above their maximum",
     "Time-outs",
     "Repairs and notes",
     "Flagged as late, not penalised",
@@ -68,6 +69,7 @@ class Overview:
                 found.append((UNMARKED, ", ".join(item.id for item in part.awaiting)))
             for item in part.items:
                 found += [(OUTDATED, item.id)] * item.outdated
+                found += [(EXCESS, item.excess)] if item.excess else []
                 if item.verdict and item.verdict.status == "timeout" and item.manual is None:
                     found.append((STOPPED, f"{item.id}: {item.verdict.findings[-1].text}"))
                 self._count(row, item)

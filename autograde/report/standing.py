@@ -25,6 +25,12 @@ class Item:
         mark = self.auto if self.manual is None else self.manual
         return None if mark is None else round(mark + self.extra, 2)
 
+    @property
+    def excess(self) -> str | None:
+        """Marks are never rescaled, so lowering the points can leave one above them."""
+        above = self.manual is not None and self.manual > self.maximum
+        return f"{self.id} has {self.manual:g} of {self.maximum:g}" if above else None
+
 
 @dataclass(frozen=True)
 class Part:
@@ -110,6 +116,7 @@ class Standing:
         """What staff should know of a total before they upload it."""
         found = [f"{p.lesson} was not handed in, and counts as 0" for p in self.parts if p.missing]
         found += [f"{i.id} has changed since it was marked" for i in self.items if i.outdated]
+        found += [item.excess for item in self.items if item.excess]
         found += ["graded before the checks or points last changed: grade again"] * self.stale
         return found + ["flagged as late with no time given, so not penalised"] * self.late_flag
 

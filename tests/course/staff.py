@@ -1,0 +1,158 @@
+"""What the tests of a course share: its commands, a new course folder, and made-up work."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+from autograde import cli
+from autograde.build import code, materials, notebook
+from autograde.course.opening import opened
+from autograde.judge import catalog
+
+LESSON = "02_linear_layer"
+FILE = f"{LESSON}.ipynb"
+QUESTION, OTHER_QUESTION = "narrow-middle", "cost-of-measuring"  # 2 points each
+NO_QUESTIONS = f"[assignments.{LESSON}]\nwritten = false\n"
+# Each output of a function has an equal share, so one of two and two of three are earned here.
+PARTLY = {"homogeneous": None, "collapse": "second-bias-left-out"}
+PARTLY |= {"linear_backward": "bias-gradient-averaged"}
+PARTLY_MARKS = {"linear": 2, "homogeneous": 0, "collapse": 1, "numerical_gradient": 2}
+PARTLY_MARKS |= {"linear_backward": 2}
+
+
+def autograde(*args, expect=0):
+    """Run a command in this process, and return all that it printed."""
+    printed = io.StringIO()
+    with (
+        patch.object(sys, "argv", ["autograde", *map(str, args)]),
+        redirect_stdout(printed),
+        redirect_stderr(printed),
+        pytest.raises(SystemExit) as exit,
+    ):
+        cli.main()
+    assert exit.value.code == expect, printed.getvalue()
+    return printed.getvalue()
+
+
+def refusal(*args):
+    """The one line with which a command turns down a call."""
+    (line,) = [line for line in autograde(*args, expect=2).splitlines() if line.strip()]
+    assert line.startswith("autograde: ")
+    return line
+
+
+def module(*args, cwd=None, expect=0, env=None):
+    """Run `python -m ...`, and return all that it printed."""
+    done = subprocess.run(
+        [sys.executable, "-m", *map(str, args)],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+    assert done.returncode == expect, done.stdout
+    return done.stdout
+
+
+@cache
+def _unused_course():
+    folder = tempfile.TemporaryDirectory()
+    with opened(Path(folder.name), create=True):
+        return folder
+
+
+def new_course(folder, settings=None):
+    """A copy, since making one takes seconds."""
+    course = shutil.copytree(_unused_course().name, folder / "course")
+    if settings is not None:
+        set_policy(course, settings)
+    return course
+
+
+def set_policy(course, settings):
+    (course / "course.toml").write_text(settings, encoding="utf-8")
+
+
+def blank(lesson=LESSON):
+    return notebook.notebook(catalog.sheet(lesson))
+
+
+def solved(lesson=LESSON, changes=None):
+    """`changes` gives, for an exercise or a question: a mistake's id, a source, or None."""
+    sheet, sources = catalog.sheet(lesson), {}
+    untouched = {cell["id"]: cell["source"] for cell in blank(lesson)["cells"]}
+    for name, change in (changes or {}).items():
+        cell = f"question-{name}" if name in sheet.questions else name
+        known = {m.id: m for m in materials.mistakes(lesson, name)}
+        source = code.as_cell(known[change]) if change in known else change
+        sources[cell] = untouched[cell] if change is None else source
+    return notebook.answered(notebook.notebook(sheet, "solved"), sources)
+
+
+def saved(book):
+    return notebook.dumps(book).encode()
+
+
+def hand_in(folder, **books):
+    """A folder of `STUDENT/LESSON.ipynb`. A student's value is a notebook, or a list of them."""
+    for student, own in books.items():
+        (folder / student).mkdir(parents=True, exist_ok=True)
+        for book in own if isinstance(own, list) else [own]:
+            lesson = book["metadata"]["autograde"]["lesson"]
+            (folder / student / f"{lesson}.ipynb").write_bytes(saved(book))
+    return folder
+
+
+def result(course, student, lesson=LESSON):
+    return json.loads((course / "results" / student / f"{lesson}.json").read_bytes())
+
+
+def marks(course, student, lesson=LESSON):
+    return {each["id"]: each["score"] for each in result(course, student, lesson)["exercises"]}
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def grades(course, column="total"):
+    """A column of grades.csv by student, with None for an empty cell."""
+    found = rows(course / "grades.csv")
+    return {row["student"]: float(row[column]) if row[column] else None for row in found}
+
+
+def page(course, student=None, assignment=LESSON):
+    path = Path("feedback", student, f"{assignment}.html") if student else "report.html"
+    return (course / path).read_text(encoding="utf-8")
+
+
+@contextmanager
+def nbgrader_book(course):
+    from nbgrader.api import Gradebook
+
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}", "mlp") as book:
+        yield book
+        book.db.commit()
+
+
+def give_mark(course, student, name, mark, comment=None):
+    """As formgrader does, for an exercise or a question of the lesson."""
+    written = name in catalog.sheet(LESSON).questions
+    answer, graded = [f"question-{name}"] * 2 if written else (name, f"check-{name}")
+    with nbgrader_book(course) as book:
+        grade = book.find_grade(graded, LESSON, LESSON, student)
+        grade.manual_score, grade.needs_manual_grade = mark, False
+        book.find_comment(answer, LESSON, LESSON, student).manual_comment = comment

@@ -1,0 +1,33 @@
+import zipfile
+
+from autograde.course import demo
+from tests.course.staff import autograde, grades, hand_in, new_course, page, refusal, result, solved
+from tests.lms.downloads import exported_totals
+
+
+def test_the_demo_goes_from_a_canvas_zip_to_the_upload_and_can_be_run_again(tmp_path):
+    course = tmp_path / "demo"
+    said = autograde("demo", "--course", course)
+    assert "Read as canvas" in said
+    assert "30/30" in said
+    assert f"Class page: {course.resolve() / 'report.html'}" in said
+    with zipfile.ZipFile(course / "made-up" / "submissions.zip") as download:
+        assert sum(name.endswith(".ipynb") for name in download.namelist()) >= 30
+
+    solved_one, blank_one = (result(course, id, demo.LESSON) for id in ("1001", "1002"))
+    assert (solved_one["score"], blank_one["score"]) == (solved_one["max_score"], 0)
+    for shown in ("cannot be read", "Time-outs", "Repairs", "Flagged as late", "unbiased-variance"):
+        assert shown in page(course)
+    totals, out = grades(course), course / "export" / demo.LESSON / "canvas"
+    assert len(totals) == 30
+    assert 20 < sum(total is not None for total in totals.values()) < 30
+    assert exported_totals("canvas", out / f"{demo.LESSON}-grades.csv") == totals
+
+    assert "unchanged: 30" in autograde("demo", "--course", course)
+    assert grades(course) == totals
+
+
+def test_the_demo_keeps_out_of_a_real_course(tmp_path):
+    course = new_course(tmp_path)
+    autograde("grade", hand_in(tmp_path / "work", ann=solved()), "--course", course)
+    assert "is in use" in refusal("demo", "--course", course)

@@ -1,0 +1,118 @@
+"""An assignment of four lessons, from release to export."""
+
+import json
+import zipfile
+
+import pytest
+
+from autograde.build import code, materials, notebook
+from autograde.judge import catalog
+from tests.course.staff import (
+    LESSON,
+    autograde,
+    grades,
+    marks,
+    new_course,
+    page,
+    result,
+    saved,
+    set_policy,
+    solved,
+)
+from tests.lms.downloads import Person, canvas_template, canvas_zip, exported_totals, zipped
+
+pytestmark = pytest.mark.xdist_group("grouping")
+
+LESSONS = catalog.lesson_names()[:4]
+POLICY = """[assignments.foundations]
+lessons = ["01", "02", "03", "04"]
+without = ["homogeneous"]
+written = false
+hints = 1
+total = 100
+"""
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    course = new_course(tmp_path_factory.mktemp("grouping"))
+    for folder in ("handout", "gradescope"):  # as a release before the grouping left them
+        (course / folder).mkdir()
+        (course / folder / f"{LESSON}.zip").touch()
+    set_policy(course, POLICY)
+    return course, autograde("release", "--course", course)
+
+
+def handout(course, name="foundations"):
+    with zipfile.ZipFile(course / "handout" / f"{name}.zip") as archive:
+        return {path.removeprefix(f"{name}/"): archive.read(path) for path in archive.namelist()}
+
+
+def answered(files, lesson, changes=None):
+    sources = {cell["id"]: cell["source"] for cell in solved(lesson, changes)["cells"]}
+    book = json.loads(files[f"{lesson}.ipynb"])
+    book["cells"] = [cell | {"source": "".join(cell["source"])} for cell in book["cells"]]
+    own = {name: sources[name] for name in catalog.sheet(lesson).points}
+    return saved(notebook.answered(book, own))
+
+
+def test_there_is_one_zip_and_it_follows_the_policy(released):
+    course, said = released
+    names = {"foundations", *catalog.lesson_names()[4:]}
+    for folder in ("handout", "gradescope"):
+        assert {path.stem for path in (course / folder).glob("*.zip")} == names
+    assert "foundations, 100 points" in said
+    assert "reveals answers of foundations: " in said
+    files = handout(course)
+    assert [name for name in files if name.endswith(".ipynb")] == [f"{n}.ipynb" for n in LESSONS]
+    assert b"`homogeneous` is not marked" in files[f"{LESSON}.ipynb"]
+    assert b"YOUR ANSWER HERE" not in files[f"{LESSON}.ipynb"]
+    first, second, *_ = catalog.sheet(LESSON).hints["linear"]
+    stored = files["autograde/lessons/linear_layer/stored.json"].decode()
+    assert json.dumps(first) in stored
+    assert json.dumps(second) not in stored
+
+
+def test_no_zip_holds_its_own_answers_or_the_seed(released):
+    course, _ = released
+    seed = (course / "hidden" / "seed").read_bytes().strip()
+    for name, first in [("foundations", LESSONS[0]), *((n, n) for n in catalog.lesson_names()[4:])]:
+        everything = b"\n".join(handout(course, name).values())
+        assert seed not in everything
+        for lesson in [lesson for lesson in catalog.lesson_names() if lesson >= first]:
+            for function in materials.references(lesson).values():
+                assert code.solved(function).encode() not in everything
+
+
+def test_a_wrong_linear_costs_only_in_its_own_notebook(released, tmp_path):
+    course, _ = released
+    right = {f"{lesson}.ipynb": answered(handout(course), lesson) for lesson in LESSONS}
+    wrong = answered(handout(course), LESSON, {"linear": "bias-left-out"})
+    people = [
+        Person("1", "Mara", "Quill", right),
+        Person("2", "Ivo", "Reed", {"all.zip": zipped(right | {f"{LESSON}.ipynb": wrong})}),
+        Person("3", "Tam", "Ash", dict(list(right.items())[:3])),
+    ]
+    said = autograde("grade", canvas_zip(tmp_path / "s.zip", people), "--course", course)
+    assert marks(course, "2", LESSONS[3]) == marks(course, "1", LESSONS[3])
+    assert "homogeneous" not in marks(course, "1")
+    assert f"3: {LESSONS[3]} counts as 0." in said
+    assert "does not hold this notebook" in page(course, "3", "foundations")
+
+    template = canvas_template(tmp_path / "in.csv", people, "Foundations", 100)
+    said = autograde("export", "--course", course, "--to", "canvas", "--template", template)
+    assert f"3: {LESSONS[3]} was not handed in" in said
+    lost = {
+        "1": 0,
+        "2": marks(course, "1")["linear"],
+        "3": result(course, "1", LESSONS[3])["score"],
+    }
+    assert min(lost["2"], lost["3"]) > 0
+    expected = pytest.approx({id: 100 - points for id, points in lost.items()})
+    out = course / "export" / "foundations" / "canvas"
+    assert exported_totals("canvas", out / "foundations-grades.csv") == expected
+
+    last = Person("3", "Tam", "Ash", dict(list(right.items())[3:]))
+    autograde("grade", canvas_zip(tmp_path / "s.zip", [last]), "--course", course)
+    assert grades(course)["3"] == 100
+    assert "the notebook from an earlier one stands" in page(course)

@@ -1,0 +1,173 @@
+"""From a made-up download of each platform to the files that go back to it."""
+
+import json
+import zipfile
+from dataclasses import replace
+from datetime import datetime
+
+import nbformat
+import pytest
+
+from tests.course.staff import (
+    FILE,
+    LESSON,
+    NO_QUESTIONS,
+    PARTLY,
+    autograde,
+    blank,
+    give_mark,
+    grades,
+    nbgrader_book,
+    new_course,
+    page,
+    result,
+    rows,
+    saved,
+    set_policy,
+    solved,
+)
+from tests.lms import downloads
+from tests.lms.downloads import MAKERS, Person, exported_totals, zipped
+
+POLICY = f"""time_zone = "America/New_York"
+late_penalty = 10
+{NO_QUESTIONS}deadline = "2026-03-02 23:59"
+"""
+RIGHT, WRONG = saved(solved()), saved(solved(changes=PARTLY))
+LATE = datetime(2026, 3, 4, 9, 30)  # in the second day after the deadline
+PEOPLE = [
+    Person("7711", "Mara", "Quill", {FILE: RIGHT}),
+    Person("7712", "Zoë", "Ñandú", {"hw (1).ipynb": WRONG}),
+    Person("7713", "小明", "王", {"work.zip": zipped({f"hw/{FILE}": RIGHT})}, LATE, late=True),
+    Person("7714", "Ivo", "Reed", {FILE: saved(blank())}),
+    Person("7715", "Tam", "Ash", {FILE: RIGHT[:900]}),
+    Person("7716", "Una", "Birch"),
+]
+
+
+def exported(course, platform, kind):
+    return next((course / "export" / LESSON / platform).glob(f"*-{kind}.*"))
+
+
+def moodle(folder, people):
+    worksheet = downloads.moodle_template(folder / "sheet.csv", people, maximum=10)
+    return downloads.moodle_zip(folder / "moodle.zip", people), worksheet
+
+
+@pytest.mark.parametrize("platform", MAKERS)
+def test_download_to_upload(tmp_path, platform):
+    course, (make_zip, make_template) = new_course(tmp_path, POLICY), MAKERS[platform]
+    download = make_zip(tmp_path / "download.zip", PEOPLE)
+    template = make_template and make_template(tmp_path / "in.csv", PEOPLE, LESSON, 10)
+    roster = ["--roster", template] * (platform == "moodle")
+    assert f"Read as {platform}" in autograde("grade", download, "--course", course, *roster)
+    options = ["--template", template] if template else []
+    said = autograde("export", "--course", course, "--to", platform, *options)
+
+    totals = exported_totals(
+        platform, exported(course, platform, "grades" if options else "totals")
+    )
+    late = 10 if platform == "canvas" else 8
+    expected = {"7711": 10, "7712": 7, "7713": late, "7714": 0, "7715": None, "7716": None}
+    assert {"7716": None} | totals == expected
+    assert f"{PEOPLE[4].id_on(platform)}: " in said
+    assert "cannot be read" in said
+    assert ("flagged as late" in said) == (platform == "canvas")
+    if platform in ("canvas", "moodle", "brightspace"):
+        with zipfile.ZipFile(exported(course, platform, "feedback")) as archive:
+            assert len(archive.namelist()) == 4
+            (name,) = [name for name in archive.namelist() if "7712" in name]
+            feedback = archive.read(name).decode()
+        assert "7 of 10" in feedback
+        assert "B times too small" in feedback
+        if platform == "canvas":
+            assert name in zipfile.ZipFile(download).namelist()
+            nbformat.validate(json.loads(feedback))
+    if platform in ("moodle", "blackboard"):
+        assert "B times too small" in exported(course, platform, "grades").read_text("utf-8")
+
+
+def test_a_mended_file_keeps_the_platform_and_the_time(tmp_path):
+    course, people = new_course(tmp_path, POLICY), [PEOPLE[0], replace(PEOPLE[4], when=LATE)]
+    download, worksheet = moodle(tmp_path, people)
+    autograde("grade", download, "--course", course, "--roster", worksheet)
+    (tmp_path / "7715.ipynb").write_bytes(RIGHT)
+    assert "unreadable -> 10 of 10" in autograde(
+        "grade", tmp_path / "7715.ipynb", "--course", course
+    )
+    autograde("export", "--course", course, "--to", "moodle", "--template", worksheet)
+    assert exported_totals("moodle", exported(course, "moodle", "grades")) == {
+        "7711": 10,
+        "7715": 8,
+    }
+
+
+def test_a_regrade_from_the_course_folder_keeps_all_that_canvas_said(tmp_path):
+    typed = Person("7717", "Lee", "Oak", {"answers.docx": b"PK"})
+    course, people = new_course(tmp_path, POLICY), [*PEOPLE, typed]
+    autograde("grade", downloads.canvas_zip(tmp_path / "s.zip", people), "--course", course)
+    records = {path: path.read_bytes() for path in course.glob("handins/*/*")}
+    before = grades(course)
+    set_policy(course, POLICY + "[limits]\nseconds = 9")
+    assert "unchanged: 0" in autograde("grade", course, "--course", course)
+    assert {path: path.read_bytes() for path in course.glob("handins/*/*")} == records
+    assert grades(course) == before
+    assert result(course, "7712")["file"] == "hw (1).ipynb"
+    autograde("export", "--course", course, "--to", "canvas")
+    assert len(zipfile.ZipFile(exported(course, "canvas", "feedback")).namelist()) == 4
+
+
+@pytest.mark.parametrize("first_id", ["7711", "32"])  # the second is also the other group's number
+def test_a_moodle_group_passes_to_its_members_with_its_marks(tmp_path, first_id):
+    people = [
+        Person(first_id, "Mara", "Quill", {FILE: WRONG}, LATE, group="Red"),
+        Person("7712", "Ivo", "Reed", when=LATE, group="Red"),
+        Person("7713", "Tam", "Ash", {FILE: RIGHT}, group="Blue"),
+    ]
+    course, (download, worksheet) = new_course(tmp_path, POLICY), moodle(tmp_path, people)
+    autograde("grade", download, "--course", course)
+    assert grades(course) == {"31": 7, "32": 10}
+    give_mark(course, "31", "homogeneous", 1, "Shown in the tutorial.")
+    for roster in (["--roster", worksheet], []):
+        autograde("grade", download, "--course", course, *roster)
+        assert grades(course) == {first_id: 6, "7712": 6, "7713": 10}
+    assert "Shown in the tutorial." in page(course, "7712")
+    assert "has changed" not in page(course)
+    assert {path.name for path in course.glob("submitted/*")} == {first_id, "7713"}
+    with nbgrader_book(course) as book:
+        assert {student.id for student in book.students} == {first_id, "7713"}
+
+
+def test_a_group_is_graded_once_and_a_member_can_leave(tmp_path):
+    first, second = replace(PEOPLE[1], group="A"), replace(PEOPLE[5], group="A")
+    course, download = new_course(tmp_path, POLICY), tmp_path / "export.zip"
+    said = autograde(
+        "grade", downloads.gradescope_zip(download, [first, second]), "--course", course
+    )
+    assert "Notebooks graded: 1;" in said
+    assert grades(course) == {"007712": 7, "007716": 7}
+    said = autograde("grade", downloads.gradescope_zip(download, [first]), "--course", course)
+    assert "007716 has left the group of 007712" in said
+    assert grades(course) == {"007712": 7}
+
+
+def test_another_lessons_notebook_replaces_no_earlier_work(tmp_path):
+    course, people = new_course(tmp_path), [replace(PEOPLE[0], id=str(n)) for n in range(1, 5)]
+    autograde("grade", downloads.canvas_zip(tmp_path / "s.zip", people), "--course", course)
+    third = {"hw.ipynb": saved(blank("03_activations"))}
+    people = [replace(p, files=third if p.id != "4" else {FILE: saved(blank())}) for p in people]
+    said = autograde("grade", downloads.canvas_zip(tmp_path / "s.zip", people), "--course", course)
+    scores = {
+        r["assignment"]: r["score"] for r in rows(course / "grades.csv") if r["student"] == "4"
+    }
+    assert scores == {LESSON: "10", "03_activations": ""}
+    assert "which is not part of 03_activations" in said
+
+
+def test_of_two_hand_ins_for_one_assignment_the_later_counts(tmp_path):
+    course = new_course(tmp_path)
+    downloads.nbgrader_folder(tmp_path, [replace(PEOPLE[1], when=LATE)], "a-second-try")
+    work = downloads.nbgrader_folder(tmp_path, [replace(PEOPLE[1], files={FILE: RIGHT})], "hw")
+    autograde("grade", work, "--course", course)
+    assert grades(course, "score") == {"7712": 7}
+    assert "Another hand-in, under hw, was not marked" in page(course)

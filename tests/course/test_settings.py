@@ -1,0 +1,101 @@
+"""`course.toml`."""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+import autograde.course
+from autograde.course.assignments import assignments
+from autograde.course.files import CourseError
+from autograde.course.settings import read_settings
+from autograde.judge import catalog
+from tests.course.staff import LESSON, QUESTION
+
+SHIPPED = (Path(autograde.course.__file__).parent / "course.toml").read_text(encoding="utf-8")
+OWN = f"[assignments.{LESSON}]\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def from_text(text, encoding="utf-8"):
+        (tmp_path / "course.toml").write_bytes(text.encode(encoding))
+        return assignments(read_settings(tmp_path / "course.toml"))
+
+    return from_text
+
+
+def test_as_shipped_each_lesson_is_an_assignment(read):
+    assert {name: a.lessons for name, a in read(SHIPPED).items()} == {
+        lesson: [lesson] for lesson in catalog.lesson_names()
+    }
+
+
+def test_every_example_in_the_shipped_file_works(read):
+    found = read(re.sub(r"^# (\[|\w+ = )", r"\1", SHIPPED, flags=re.MULTILINE))
+    assert {name: len(a.lessons) for name, a in found.items()} == {
+        "foundations": 4,
+        "training": 2,
+        "deep": 3,
+    }
+    assert found["foundations"].maximum == 50
+    assert found["foundations"].deadline == datetime(2027, 2, 2, 7, 59, tzinfo=UTC)
+    assert not any(sheet.questions for sheet in found["deep"].sheets)
+    assert {len(steps) for s in found["deep"].sheets for steps in s.hints.values()} == {1}
+
+
+def test_exercises_are_chosen_by_tag_and_name_and_scaled_to_the_total(read):
+    chosen = f'tags = ["backward"]\nexercises = ["linear"]\nwithout = ["{QUESTION}"]\ntotal = 10'
+    (sheet,) = read(OWN + chosen)[LESSON].sheets
+    assert {id: p for id, p in sheet.points.items() if p} == {
+        "linear": 2.86,
+        "linear_backward": 4.28,
+    }
+    assert [*sheet.questions.values()] == [2.86]  # 2 : 3 : 2, in hundredths that add up to 10
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ('"2027-02-01 23:59"', datetime(2027, 2, 1, 22, 59)),
+        ("2027-02-01T23:59:00", datetime(2027, 2, 1, 22, 59)),
+        ("2027-02-01T23:59:00-05:00", datetime(2027, 2, 2, 4, 59)),
+        ("2027-07-01", datetime(2027, 7, 1, 21, 59, 59)),
+    ],
+)
+def test_deadlines_in_a_file_from_notepad(read, written, meant):
+    text = f'time_zone = "Europe/Paris"\n{OWN}deadline = {written}\n'.replace("\n", "\r\n")
+    assert read(text, "utf-8-sig")[LESSON].deadline == meant.replace(tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("late_penality = 5", "'late_penality'; did you mean late_penalty?"),
+        (OWN + 'dedline = "2027-01-01"', "'dedline'; did you mean deadline?"),
+        ("[limits]\nsecond = 5", "'second'; did you mean seconds?"),
+        ("[limits]\nlate_penalty = 5", "late_penalty belongs above the first [table]"),
+        (OWN + 'time_zone = "UTC"', "time_zone belongs above the first [table]"),
+        ("[limits]\nseconds = 0", "limits.seconds"),
+        ('late_penalty = "10%"', "late_penalty"),
+        ("late_penalty = 10%", "line 1"),
+        ('time_zone = "Vancouver"', "'Vancouver' is not a zone"),
+        (OWN + 'deadline = "2027-01-01"', "needs a time_zone"),
+        (OWN + 'deadline = "01/02/2027"', "year-month-day"),
+        (OWN + "extensions = { ann = 2027-01-01 }", "no deadline"),
+        (OWN + 'tags = ["cor"]', "did you mean core?"),
+        (OWN + 'without = ["liner"]', "did you mean linear?"),
+        (OWN + "points = { linear = -1 }", "points.linear"),
+        (OWN + "total = 0.05", "too small"),
+        (OWN + "tags = []\nwritten = false", "nothing is left"),
+        ("[assignments.hw]", "needs lessons"),
+        ("[assignments.hw]\nlessons = [1, 3]", "consecutive"),
+        ("[assignments.hw]\nlessons = [42]", "42"),
+        ("[assignments.a]\nlessons = [1, 2]\n[assignments.b]\nlessons = [2]", "both a and b"),
+        ('[assignments."../hw"]\nlessons = [1]', "becomes a folder"),
+    ],
+)
+def test_a_slip_is_named(read, text, named):
+    with pytest.raises(CourseError, match=re.escape(named)):
+        read(text)

@@ -1,0 +1,115 @@
+"""Marking sheets, out and back in."""
+
+import csv
+
+import pytest
+
+from autograde.build import text
+from tests.course.staff import (
+    LESSON,
+    OTHER_QUESTION,
+    QUESTION,
+    autograde,
+    give_mark,
+    grades,
+    hand_in,
+    new_course,
+    page,
+    refusal,
+    solved,
+)
+from tests.lms.downloads import write_table
+
+ANSWERS = {"007": 'Rank two.\n\nSo, no; "never".', "ann": "=1+1", "bob": None}
+
+
+@pytest.fixture
+def course(tmp_path):
+    course = new_course(tmp_path)
+    books = {id: solved(changes={QUESTION: a, OTHER_QUESTION: None}) for id, a in ANSWERS.items()}
+    autograde("grade", hand_in(tmp_path / "work", **books), "--course", course)
+    autograde("sheets", "--course", course)
+    return course
+
+
+def sheet(course):
+    return course / "marking" / f"{LESSON}-{QUESTION}.csv"
+
+
+def read(course):
+    with sheet(course).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def filled(course, name, marks, **saved):
+    """A marker's copy, whose spreadsheet has made 7 of 007."""
+    table = read(course)
+    for row in table[5:]:
+        row[2:4] = marks.get(row[0], row[2:4])
+        row[0] = row[0].lstrip("0")
+    return write_table(course.parent / name, table, **saved)
+
+
+def bring_in(course, *args, expect=0):
+    return autograde("marks", *args, "--course", course, expect=expect)
+
+
+def test_two_markers_share_a_sheet(course):
+    table = read(course)
+    assert text.questions(LESSON)[0].rubric in table[2][1]
+    assert [row[:2] for row in table[5:]] == [["007", ANSWERS["007"]], ["ann", "'=1+1"]]
+    first = filled(
+        course, "a.csv", {"007": ["1,5", "Né, pas tout."]}, delimiter=";", encoding="cp1252"
+    )
+    second = filled(course, "b.txt", {"ann": ["0", ""]}, delimiter="\t", encoding="utf-16")
+    assert "Marks entered: 2." in bring_in(course, first, second)
+    assert grades(course) == {"007": 11.5, "ann": 10, "bob": 10}
+    assert "Né, pas tout." in page(course, "007")
+    bring_in(course, first, second)
+    autograde("sheets", "--course", course)
+    assert [row[2] for row in read(course)[5:]] == ["1.5", "0"]
+
+
+def test_conflicts_are_shown_and_not_entered(course):
+    first = filled(course, "a.csv", {"007": ["1", ""], "ann": ["2", ""]})
+    second = filled(course, "b.csv", {"007": ["2", ""]})
+    give_mark(course, "ann", QUESTION, 0.5)
+    said = bring_in(course, first, second, expect=1)
+    assert "a.csv, line" in said
+    assert "has 1, but b.csv, line" in said
+    assert "has 2, but the gradebook now has 0.5" in said
+    assert grades(course) == {"007": None, "ann": 10.5, "bob": 10}
+    bring_in(course, first, "--overwrite")
+    assert grades(course) == {"007": 11, "ann": 12, "bob": 10}
+
+
+def test_what_is_no_mark_is_named(course):
+    said = bring_in(
+        course, filled(course, "a.csv", {"007": ["20", ""], "ann": ["ok", ""]}), expect=1
+    )
+    assert "outside 0 to 2" in said
+    assert "'ok' is not a number" in said
+    assert grades(course) == {"007": None, "ann": None, "bob": 10}
+    assert "no header row" in refusal("marks", course / "grades.csv", "--course", course)
+
+
+def test_a_sheet_with_marks_in_it_is_not_replaced(course):
+    filled(course, "a.csv", {"ann": ["2", ""]}).replace(sheet(course))
+    before = sheet(course).read_bytes()
+    assert "marks that the gradebook lacks" in autograde("sheets", "--course", course)
+    assert sheet(course).read_bytes() == before
+
+
+def test_a_changed_answer_is_marked_again(course):
+    old = filled(course, "old.csv", {"ann": ["1", ""]})
+    bring_in(course, old)
+    work = hand_in(
+        course.parent / "work", ann=solved(changes={QUESTION: "Two.", OTHER_QUESTION: None})
+    )
+    autograde("grade", work, "--course", course)
+    assert "an answer that has since changed" in bring_in(course, old, expect=1)
+    autograde("sheets", "--course", course)
+    assert read(course)[-1][:3] == ["ann", "Two.", ""]
+    bring_in(course, filled(course, "new.csv", {"ann": ["1", ""]}))
+    assert grades(course)["ann"] == 11
+    assert "answer has changed" not in page(course)

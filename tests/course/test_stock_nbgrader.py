@@ -1,0 +1,114 @@
+"""Stock nbgrader's own commands, on a folder that `autograde release` made."""
+
+import json
+
+import numpy as np
+import pytest
+
+from autograde.judge import catalog, key
+from tests.course.staff import (
+    FILE,
+    LESSON,
+    PARTLY,
+    PARTLY_MARKS,
+    autograde,
+    blank,
+    grades,
+    marks,
+    module,
+    nbgrader_book,
+    new_course,
+    rows,
+    saved,
+    solved,
+)
+
+pytestmark = pytest.mark.xdist_group("stock nbgrader")
+
+
+def remembering():
+    """`linear`, as a table of its public answers."""
+    public = catalog.sheet(LESSON).keys["linear"]
+    pairs = zip(public.probes, public.expected, strict=True)
+    table = {str(probe.args[0].tolist()): expected[0].tolist() for probe, expected in pairs}
+    return (
+        f"def linear(x, W, b):\n    known = {table}\n"
+        "    return np.array(known.get(str(x.tolist()), np.zeros((len(x), len(b)))))"
+    )
+
+
+BOOKS = {
+    "solved": solved(),
+    "blank": blank(),
+    "partly": solved(changes=PARTLY),
+    "remembered": solved(changes={"linear": remembering()}),
+}
+
+
+def nbgrader(course, *args):
+    homes = {name: str(course.parent / name) for name in ("JUPYTER_CONFIG_DIR", "IPYTHONDIR")}
+    return module("nbgrader", *args, cwd=course, env=homes)
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    course = new_course(tmp_path_factory.mktemp("stock"))
+    autograde("release", "--course", course)
+    nbgrader(course, "generate_assignment", LESSON)
+    for student, book in BOOKS.items():
+        (course / "submitted" / student / LESSON).mkdir(parents=True)
+        (course / "submitted" / student / LESSON / FILE).write_bytes(saved(book))
+    for command in (["autograde", LESSON], ["generate_feedback", LESSON], ["export"]):
+        nbgrader(course, *command)
+    return course
+
+
+def test_it_releases_our_student_notebook(course):
+    cells = json.loads((course / "release" / LESSON / FILE).read_bytes())["cells"]
+    assert ["".join(c["source"]).strip() for c in cells] == [c["source"] for c in blank()["cells"]]
+
+
+def test_validate_passes_the_source_and_fails_the_release(course):
+    said = nbgrader(course, "validate", f"source/{LESSON}/{FILE}", f"release/{LESSON}/{FILE}")
+    assert said.count("Success! Your notebook passes all the tests") == 1
+    assert "VALIDATION FAILED ON 7 CELL(S)" in said  # five checks and two questions
+
+
+def test_its_marks_are_ours(course, tmp_path):
+    ours = new_course(tmp_path)
+    autograde("grade", course / "submitted", "--course", ours)
+    with nbgrader_book(course) as book:
+        for student in BOOKS:
+            found = {
+                n: book.find_grade(f"check-{n}", LESSON, LESSON, student) for n in PARTLY_MARKS
+            }
+            assert {n: grade.auto_score for n, grade in found.items()} == marks(ours, student)
+    exported = {r["student_id"]: float(r["score"]) for r in rows(course / "nbgrader_grades.csv")}
+    assert exported == grades(ours, "score")
+    assert exported == {"solved": 10, "blank": 0, "partly": 7, "remembered": 8}
+
+
+def test_nothing_hidden_reaches_students(course):
+    hidden = key.load(course / "hidden" / f"{LESSON}.json")
+    expected = np.concatenate([np.ravel(e[0]) for e in hidden["numerical_gradient"].expected[1:3]])
+    secrets = [(course / "hidden" / "seed").read_text().strip(), "x @ W.T + b"]
+    secrets += [repr(float(number))[:10] for number in expected]
+    stored = json.loads((course / "hidden" / f"{LESSON}.json").read_bytes())
+    secrets += longest_strings(stored)
+    feedback = sorted((course / "nbgrader_feedback").glob("*/*/*.html"))
+    assert len(feedback) == len(BOOKS)
+    released = [path for path in (course / "release").rglob("*") if path.is_file()]
+    for path in [*released, *feedback]:
+        text = path.read_text(encoding="utf-8", errors="replace")
+        assert not [secret for secret in secrets if secret in text], path
+    told = (course / "nbgrader_feedback" / "remembered" / LESSON / f"{LESSON}.html").read_text()
+    assert "fails on a hidden input" in told
+    assert "The smallest input that fails" not in told
+
+
+def longest_strings(tree):
+    """The arrays of drawn values, as they are stored."""
+    if isinstance(tree, dict | list):
+        parts = tree.values() if isinstance(tree, dict) else tree
+        return [text for part in parts for text in longest_strings(part)]
+    return [tree] if isinstance(tree, str) and len(tree) > 90 and " " not in tree else []
