@@ -13,3 +13,4 @@ Layer = tuple[Array, Array]  # (W, b)
 Link = tuple[Callable[..., Array], Callable[..., tuple[Array, ...]]]
 Params = list[tuple[Array, ...]]  # one tuple p for each link, empty where it learns nothing
 Loss = Callable[[Array, Array], tuple[float, Array]]  # (out, y) -> (loss, dout)
+Stats = list[tuple[Array, Array]]  # the running (mean, var) of each batch norm

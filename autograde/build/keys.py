@@ -35,7 +35,8 @@ def tried(exercise: Exercise, key: Key, function: Function) -> Trial:
 def key_for(exercise: Exercise, reference: Function, seed: str) -> Key:
     """Probes and expected values. Hashing keeps probes from giving away the seed, or each other."""
     digest = hashlib.sha256(f"{seed}/{exercise.id}".encode()).digest()
-    probes = list(exercise.probes(Draw(np.random.default_rng(int.from_bytes(digest, "big")))))
+    draw = Draw(np.random.default_rng(int.from_bytes(digest, "big")), reference.__globals__)
+    probes = list(exercise.probes(draw))
     expected: list[tuple[Any, ...] | None] = [None] * len(probes)
     if exercise.measure is None:
         outcomes = caller(exercise, reference)([probe.arguments() for probe in probes])

@@ -20,7 +20,7 @@ _OVERFLOWS = ("OverflowError", "ZeroDivisionError", "ValueError: math domain")
 class Match:
     known: Known
     explains: frozenset[Cell]
-    agreement: int  # on how many of the answer's faults the two give the very same thing
+    agreement: int  # faults on which the two give the very same thing, less those it alone has
 
 
 def faults(trial: Trial) -> set[Cell]:
@@ -68,7 +68,8 @@ def _match(trial: Trial, known: Known) -> Match | None:
     if not all(_agrees(trial, known, cell) for cell in required):
         return None
     shared = {cell for cell in faults(trial) if _agrees(trial, known, cell, exactly=True)}
-    return Match(known, frozenset(explains | (shared & spoiled)), len(shared))
+    agreement = len(shared) - len(spoiled - faults(trial))
+    return Match(known, frozenset(explains | (shared & spoiled)), agreement)
 
 
 def _agrees(trial: Trial, known: Known, cell: Cell, exactly: bool = False) -> bool:

@@ -1,6 +1,6 @@
 """The inputs on which an answer is tried."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,8 +65,9 @@ def extreme(kind: str, *args: Any) -> Probe:
 class Draw:
     """Ordinary values within bounded ranges, short enough to read and to work with by hand."""
 
-    def __init__(self, rng: np.random.Generator) -> None:
+    def __init__(self, rng: np.random.Generator, references: Mapping[str, Any]) -> None:
         self.rng = rng
+        self.references = references  # for an argument that another exercise has to compute
 
     def positive(self, *shape: int, low: float = 0.3, high: float = 2.5) -> Array:
         """Values in [low, high] with two decimals, all different if the range has room."""

@@ -121,9 +121,10 @@ def test_remembered_outputs_fail_when_graded(lesson, exercise):
         pytest.skip("no input to vary, or covered by the lesson's own test")
     parrot = Parrot(lesson)
     assert judge(task, parrot, Survey("written")).status == "passed"
+    fixed = [not moves for moves in task.public.depends] or [False]  # such as a gradient that is 0
     for seed in SEEDS[:5]:
         graded = replace(task, hidden=hidden_key(exercise.id, seed))
         found = judge(graded, parrot, Survey("written"))
-        assert found.score == 0, seed
+        assert found.credit == pytest.approx(sum(fixed) / len(fixed)), seed
         assert "hidden input" in found.message
         assert found.evidence is None

@@ -45,6 +45,9 @@ def test_the_untouched_notebook_runs_to_zero_without_a_traceback(lesson, tmp_pat
             assert "This experiment is waiting for `" in done.text(cell.id)
 
 
+DEFINITION = ast.FunctionDef | ast.ClassDef
+
+
 def given_cells(lesson):
     return [ast.parse(part.source) for part in text.parts(lesson) if isinstance(part, text.Given)]
 
@@ -58,7 +61,7 @@ def names(node, context):
 
 
 def bound(node):
-    functions = {n.name for n in ast.walk(node) if isinstance(n, ast.FunctionDef)}
+    functions = {n.name for n in ast.walk(node) if isinstance(n, DEFINITION)}
     parameters = {n.arg for n in ast.walk(node) if isinstance(n, ast.arg)}
     return names(node, ast.Store) | functions | parameters
 
@@ -73,9 +76,9 @@ def test_an_experiment_waits_for_all_that_it_uses(lesson):
             awaited = {argument.value for argument in node.test.args}
             assert required <= awaited, ast.unparse(node.test)
             required = awaited
-        elif not isinstance(node, ast.FunctionDef):
+        elif not isinstance(node, DEFINITION):
             assert not required, ast.unparse(node)
-        defined = {node.name} if isinstance(node, ast.FunctionDef) else bound(node)
+        defined = {node.name} if isinstance(node, DEFINITION) else bound(node)
         needs |= dict.fromkeys(defined, required)
 
 

@@ -18,7 +18,7 @@ EXTREMES = {
     "scores near 1000": HIGH,
     "scores near -1000": -HIGH,
     "one row near 1000 and one near -1000": HIGH * [[1], [-1]],
-    "scores that are 2000 apart within a row": HIGH * [1, -1, 1],
+    "scores that are 2000 apart within a row": HIGH * [1, -1, -1],
 }
 
 # Adding 1e-7 inside a logarithm moves it by 1e-7 / p, and the probes keep p above 0.01.
@@ -164,5 +164,5 @@ def softmax_cross_entropy(draw: Draw) -> Probes:
     yield edge("a single row", draw.values(1, 4, low=0.1, high=1.2), np.array([2]))
     yield edge("integer scores, and a class that no label names", INTEGERS, np.array([0, 0]))
     for kind, z in EXTREMES.items():
-        yield extreme(kind, z, np.array([0, 2]))
+        yield extreme(kind, z, np.array([0, 0]))
     yield extreme(CERTAIN, np.array([[900.0, 0.0, -900.0]]), np.array([1]))

@@ -1,7 +1,6 @@
 """The probes of lesson 06."""
 
 from collections.abc import Iterator
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -39,16 +38,11 @@ def chain_forward(draw: Draw) -> Probes:
         yield Probe(kind, (draw.values(3, 2), chain, params), level)
 
 
-def _bound(function: Any, p: tuple[Array, ...]) -> Any:
-    return lambda x: function(x, *p)
-
-
 @lesson.exercise(points=3, tag="backward", returns="grads")
 def chain_backward(draw: Draw) -> Probes:
     for level, kind, chain, params in _chains(draw):
         # The values are those of a real pass, since an answer may work them out again.
-        steps = [_bound(link[0], params[i]) for i, link in enumerate(chain)]
-        values = list(accumulate(steps, lambda x, step: step(x), initial=draw.values(3, 2)))
+        values = draw.references["chain_forward"](draw.values(3, 2), chain, params)
         yield Probe(kind, (draw.values(3, 2), values, chain, params), level)
 
 

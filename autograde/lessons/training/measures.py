@@ -46,7 +46,7 @@ def weights(variance: Callable[[int, int], float]) -> Callable[..., Readings]:
 
 
 def _pairs(result: Any, x: Array, y: Array) -> list[tuple[Array, Array]]:
-    if not isinstance(result, list | tuple) or not result:
+    if not isinstance(result, list | tuple):
         raise Malformed(f"Your function returns {describe(result)}, not a list of (x, y) pairs.")
     pairs = []
     for pair in result:
@@ -71,7 +71,7 @@ def epoch(result: Any, x: Array, y: Array, size: int, rng: Any) -> Readings:
     if -1 in order:
         raise Malformed("A batch holds a row that is not one of the rows of x.")
     whole, rest = divmod(len(x), size)
-    labels = np.concatenate([batch for _, batch in pairs])
+    labels = np.concatenate([y[:0], *(batch for _, batch in pairs)])
     readings = {
         "the number of batches": Reading(len(pairs), whole + bool(rest)),
         "rows in all batches together": Reading(len(order), len(x)),
