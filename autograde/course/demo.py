@@ -51,6 +51,7 @@ def write_class(root: Path) -> tuple[Path, Path]:
     uploads = [{name: notebook.dumps(book).encode()} for book in books]
     uploads[4] = {"Untitled (2).ipynb": uploads[4][name]}
     uploads[6] = {"first try.ipynb": uploads[6][name][:2000]} | uploads[6]
+    uploads[7] = {name: uploads[7][name][:2000]}
     students = [Student(str(1001 + i), f"Made-up student {i + 1:02}") for i in range(SIZE)]
     maximum = sum((sheet.points | sheet.questions).values())
     work = dict(zip(students, uploads, strict=True))

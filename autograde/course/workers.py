@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+import traceback
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +20,7 @@ from autograde.course.papers import Paper
 from autograde.course.results import Result
 from autograde.lms import File
 from autograde.report.notebooks import for_formgrader
+from autograde.runner.launch import RunnerError
 from autograde.runner.limits import Limits
 from autograde.runner.protection import protection
 from autograde.runner.remote import Runner
@@ -74,6 +76,8 @@ class Worker:
             return Read(file, read_submission(file.path, masters, file.name))
         except Unreadable as error:
             return Read(file, None, error.cause)
+        except Exception as error:
+            return Read(file, None, _our_fault(error))
 
     def grade(self, job: Job) -> Done:
         """The results are written last: a run that is cut short redoes what has none."""
@@ -98,10 +102,16 @@ class Worker:
         paper, student = self.papers[job.lesson], next(iter(job.students))
         if job.read is None:
             return paper.unmarked(student, job.empty or None)
-        if job.read.submission is None:
-            return replace(paper.unmarked(student, job.read.cause), file=job.read.file.name)
-        result = paper.mark(self.runner, student, job.read.submission)
-        return replace(result, unprotected=self.unprotected)
+        cause = job.read.cause
+        if job.read.submission:
+            try:
+                result = paper.mark(self.runner, student, job.read.submission)
+                return replace(result, unprotected=self.unprotected)
+            except (RunnerError, OSError):  # the machine's fault, so nobody can be marked
+                raise
+            except Exception as error:
+                cause = _our_fault(error)
+        return replace(paper.unmarked(student, cause), file=job.read.file.name)
 
     def _file_away(self, job: Job, result: Result, content: bytes, skipped: bool) -> None:
         """The original under `submitted/`, and under `autograded/` what formgrader shows."""
@@ -123,6 +133,16 @@ class Worker:
                 [f"{result.file}: {result.unreadable}"] if result.unreadable else result.notes,
             )
             files.write(shown, book)
+
+
+def _our_fault(error: Exception) -> str:
+    """One notebook that trips the grader must not stop the class, nor be given a zero.
+
+    Students see this, so it leaves out the error's text, which could hold a hidden value.
+    """
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{Path(frame.filename).name}, line {frame.lineno}"
+    return f"The grader itself failed on this file ({type(error).__name__} in {where})."
 
 
 _worker: Worker

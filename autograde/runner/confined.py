@@ -33,8 +33,12 @@ class Confined:
         return self._public.dropped.notes()
 
     def survey(self, name: str) -> Survey:
+        program = self._program
+        if name not in program.exercises:  # an earlier lesson's: all that matters is whose it is
+            own = any(name in s.binds for each in program.exercises for s in program.needed(each))
+            return Survey("written", own=own)
         if name not in self._surveys:
-            if problem := self._program.problem(name):
+            if problem := program.problem(name):
                 where = f"cell {problem.cell}, line {problem.line}"
                 text = f"SyntaxError: {problem.message}"
                 survey = Survey("broken", Raised("exception", text, problem.text.strip(), where))

@@ -7,6 +7,7 @@ import nbformat
 import psutil
 import pytest
 
+from autograde.course.papers import Paper
 from autograde.judge import catalog
 from tests.course.staff import (
     FILE,
@@ -141,3 +142,19 @@ def test_formgrader_gets_a_sound_notebook_whatever_came_in(course):
         book = nbformat.from_dict(json.loads(path.read_bytes()))
         nbformat.validate(book)
         MetadataValidator().validate_nb(book)
+
+
+def test_a_fault_of_the_graders_own_stops_nobody_else_and_is_no_zero(tmp_path, monkeypatch):
+    mark = Paper.mark
+
+    def faulty(paper, runner, student, submission):
+        return (
+            {}["a hidden value"] if student == "bob" else mark(paper, runner, student, submission)
+        )
+
+    monkeypatch.setattr(Paper, "mark", faulty)
+    course, work = new_course(tmp_path), hand_in(tmp_path / "work", ann=solved(), bob=solved())
+    said = autograde("grade", work, "--course", course)
+    assert grades(course, "score") == {"ann": 10, "bob": None}
+    assert "The grader itself failed on this file (KeyError in test_batch.py" in said
+    assert "a hidden value" not in page(course, "bob")

@@ -52,6 +52,7 @@ def test_a_mark_from_formgrader_survives_a_regrade_and_is_exported(tmp_path):
         ids = {n.student.id: n.id for n in gradebook.notebook_submissions(LESSON, LESSON)}
 
     with jupyter_server(course, "jupyterlab") as server, chromium_page() as browser:
+        browser.goto(server.url("lab"), wait_until="commit")  # which signs in
         browser.goto(server.url(f"formgrader/gradebook/{LESSON}/{LESSON}"))
         browser.get_by_text("Submission #3").wait_for()
         browser.goto(server.url(f"formgrader/submissions/{ids['2']}/"))

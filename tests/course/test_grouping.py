@@ -11,6 +11,7 @@ from tests.course.staff import (
     LESSON,
     autograde,
     grades,
+    hand_in,
     marks,
     new_course,
     page,
@@ -116,3 +117,16 @@ def test_a_wrong_linear_costs_only_in_its_own_notebook(released, tmp_path):
     autograde("grade", canvas_zip(tmp_path / "s.zip", [last]), "--course", course)
     assert grades(course)["3"] == 100
     assert "the notebook from an earlier one stands" in page(course)
+
+
+def test_an_earlier_function_that_was_pasted_in_wrong_costs_nothing_again(tmp_path):
+    course, lesson = new_course(tmp_path), LESSONS[3]
+    right = code.solved(materials.references(lesson)["mlp_forward"])
+    pasted = f"def linear(x, W, b):\n    return x @ W.T\n\n{right}"
+    wrong = "def mlp_forward(x, *rest):\n    return linear(x, x, 0)"
+    books = {"pasted": pasted, "wrong": wrong}
+    books = {id: solved(lesson, {"mlp_forward": source}) for id, source in books.items()}
+    autograde("grade", hand_in(tmp_path / "work", **books), "--course", course)
+    assert marks(course, "pasted", lesson) == catalog.sheet(lesson).points
+    assert "given a correct" in page(course, "pasted", lesson)
+    assert marks(course, "wrong", lesson) == catalog.sheet(lesson).points | {"mlp_forward": 0}
