@@ -7,10 +7,15 @@ No drawn probe can give a score of 0. Those that do are written out.
 
 import numpy as np
 
-from autograde.judge import Draw, Lesson, Probes, edge, extreme, probe
+from autograde.judge import Draw, Lesson, Made, Probes, edge, extreme, probe
 from autograde.judge.probe import Array
 
 lesson = Lesson("01_perceptron")
+
+
+def score(value: float) -> np.float64:
+    """A single number as a dot product gives it: NumPy's, which has `shape` and `astype`."""
+    return np.float64(value)
 
 
 @lesson.exercise(points=1)
@@ -19,9 +24,9 @@ def sgn(draw: Draw) -> Probes:
     yield probe("a matrix", draw.values(4, 5))
     yield edge("a vector with a zero", np.array([-2.0, -0.01, 0.0, 0.01, 2.0]))
     yield edge("integers, with a zero", np.array([3, 0, -1]))
-    yield edge("a single positive number", np.float64(1.5))
-    yield edge("a single negative number", np.float64(-0.25))
-    yield edge("a single zero", np.float64(0))
+    yield edge("a single positive number", Made(score, (1.5,)))
+    yield edge("a single negative number", Made(score, (-0.25,)))
+    yield edge("a single zero", Made(score, (0.0,)))
     yield extreme("numbers very close to zero", np.array([-1e-30, 1e-30]))
 
 
