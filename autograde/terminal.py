@@ -136,14 +136,18 @@ def graded(course: Path, run: Graded) -> None:
     published(course, run.overviews)
 
 
+def _students(count: int) -> str:
+    return f"{count} student{'' if count == 1 else 's'}"
+
+
 def published(course: Path, overviews: list[Overview]) -> None:
     from autograde.report.overview import LATE, REPAIRED, STALE, UNMARKED
 
     for overview in overviews:
-        say(f"{overview.assignment}, students: {len(overview.rows)}")
+        say(f"{overview.assignment}: {_students(len(overview.rows))}")
         _some(overview.notes)
         for concern, found in overview.concerns.items():
-            say(f"  {concern}: {len(found)}")
+            say(f"  {concern}: {_students(len(found))}")
             if concern not in (LATE, REPAIRED, STALE, UNMARKED):
                 _some([f"  {row.student}: {text}" for row, text in found])
     pages(course)

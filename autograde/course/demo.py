@@ -46,8 +46,9 @@ def write_class(root: Path) -> tuple[Path, Path]:
     books[3] = notebook.answered(
         books[3], {first: f"def {first}(x, gamma, beta, eps)\n    return x"}
     )
-    books[4] |= {"metadata": {}, "cells": [cell | {"metadata": {}} for cell in books[4]["cells"]]}
-    books[5] |= {"cells": [*books[5]["cells"], *blank["cells"]]}
+    bare = [cell | {"id": f"c{i}", "metadata": {}} for i, cell in enumerate(books[4]["cells"])]
+    books[4] |= {"metadata": {}, "cells": bare}
+    books[5] |= {"cells": [*books[5]["cells"], *(c for c in blank["cells"] if c["id"] == first)]}
     uploads = [{name: notebook.dumps(book).encode()} for book in books]
     uploads[4] = {"Untitled (2).ipynb": uploads[4][name]}
     uploads[6] = {"first try.ipynb": uploads[6][name][:2000]} | uploads[6]

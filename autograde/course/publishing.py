@@ -1,5 +1,6 @@
 """Bringing the gradebook, `grades.csv` and the pages up to date with all that is known."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from autograde.course import files
@@ -31,10 +32,12 @@ def ledgers(course: Course) -> Iterator[tuple[Assignment, list[Record], Ledger]]
 
 def publish(course: Course, visit: Visitor | None = None) -> list[Overview]:
     """Standings pass through one at a time, so that a large class takes little memory."""
-    root, overviews = course.folder.root, []
+    root, overviews, notes = course.folder.root, [], _download_notes(course)
     rows: list[list[str | float | None]] = []
     for assignment, own, ledger in ledgers(course):
-        overview = Overview(assignment.name, assignment.maximum)
+        overview = Overview(
+            assignment.name, assignment.maximum, download_notes=notes[assignment.name]
+        )
         absent = assignment.extensions.keys() - {record.student for record in own}
         overview.notes += [f"{id} has an extension, but no hand-in." for id in sorted(absent)]
         for record, s in standings(course, assignment, own, ledger):
@@ -46,13 +49,16 @@ def publish(course: Course, visit: Visitor | None = None) -> list[Overview]:
             if visit:
                 visit(record, s)
         overviews.append(overview)
-    downloads = [files.read_json(path) for path in sorted(root.glob("handins/*.json"))]
-    notes = [
-        f"{', '.join([each['download'], *each['assignments']])}: {note}"
-        for each in downloads
-        for note in each["notes"]
-    ]
-    files.write(root / "report.html", pages.report(overviews, notes))
+    files.write(root / "report.html", pages.report(overviews, notes[""]))
     write_csv(root / ".grades.partial", [COLUMNS, *rows], bom=False)
     (root / ".grades.partial").replace(root / "grades.csv")
     return overviews
+
+
+def _download_notes(course: Course) -> dict[str, list[str]]:
+    """By assignment, and under "" where no assignment could be told."""
+    notes = defaultdict(list)
+    for each in map(files.read_json, sorted(course.folder.root.glob("handins/*.json"))):
+        for assignment in each["assignments"] or [""]:
+            notes[assignment] += [f"{each['download']}: {note}" for note in each["notes"]]
+    return notes

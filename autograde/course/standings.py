@@ -78,7 +78,7 @@ def _part(ledger: Ledger, record: Record, sheet: Sheet, result: Result) -> Part:
         items.append(
             Item(
                 id=id,
-                written=written,
+                number=list(sheet.questions).index(id) + 1 if written else 0,
                 maximum=maximum,
                 answer=answer,
                 verdict=verdict,

@@ -26,6 +26,8 @@ from autograde.runner.protection import protection
 from autograde.runner.remote import Runner
 from autograde.runner.submission import Submission, Unreadable, read_submission
 
+OUR_FAULT = "The grader itself failed on this file"
+
 
 @dataclass(frozen=True)
 class Read:
@@ -88,7 +90,8 @@ class Worker:
         made_from = files.digest(job.edition, content, name, *job.students)
         paths = {id: self.folder.result(at, job.lesson) for id, at in job.students.items()}
         old = [Result.read(path) for path in paths.values() if path.exists()]
-        skipped = [result.made_from for result in old] == [made_from] * len(paths)
+        sound = [result for result in old if not (result.unreadable or "").startswith(OUR_FAULT)]
+        skipped = [result.made_from for result in sound] == [made_from] * len(paths)
         result = old[0] if skipped else self._mark(job)
         result = replace(result, edition=job.edition, made_from=made_from)
         self._file_away(job, result, content, skipped)
@@ -142,7 +145,7 @@ def _our_fault(error: Exception) -> str:
     """
     frame = traceback.extract_tb(error.__traceback__)[-1]
     where = f"{Path(frame.filename).name}, line {frame.lineno}"
-    return f"The grader itself failed on this file ({type(error).__name__} in {where})."
+    return f"{OUR_FAULT} ({type(error).__name__} in {where})."
 
 
 _worker: Worker

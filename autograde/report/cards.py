@@ -6,8 +6,7 @@ from autograde.judge import card
 from autograde.report.standing import Item, Standing
 
 
-def item_card(item: Item, number: int = 0) -> str:
-    """`number` is a written question's."""
+def item_card(item: Item) -> str:
     notes = []
     if item.manual is not None and item.auto is not None and item.manual != item.auto:
         notes.append(f"Staff changed this mark from {item.auto:g} to {item.manual:g}.")
@@ -18,7 +17,6 @@ def item_card(item: Item, number: int = 0) -> str:
     if item.verdict and item.score is not None:
         verdict = replace(item.verdict, score=item.score, max_score=item.maximum)
         return card.html(verdict, " ".join(notes), final=True)
-    title = f"Question {number}" if item.written else f"`{item.id}`"
     if item.written:
         notes = notes if item.answer or item.score is None else ["No answer was found.", *notes]
     mark = "not marked yet" if item.score is None else card.points(item.score, item.maximum)
@@ -26,7 +24,7 @@ def item_card(item: Item, number: int = 0) -> str:
     tint = (
         card.GREEN if full else card.AMBER if item.answer and item.score is not None else card.GREY
     )
-    return card.box(tint, title, "".join(map(card.paragraph, notes)), mark)
+    return card.box(tint, item.title, "".join(map(card.paragraph, notes)), mark)
 
 
 def headline(standing: Standing) -> list[str]:

@@ -55,9 +55,8 @@ def for_student(standing: Standing, part: Part) -> str:
     rest += [f"This file could not be read. {part.unreadable}"] if part.unreadable else []
     title = f"Feedback on {standing.assignment}"
     blocks = [card.box(card.BLUE, title, "".join(map(card.paragraph, rest)), total)]
-    questions = [item for item in part.items if item.written]
     for item in part.items:
-        blocks.append(item_card(item, questions.index(item) + 1 if item.written else 0))
+        blocks.append(item_card(item))
         blocks += [card.block(item.answer)] if item.answer else []
     cells = [_markdown(f"feedback-{i}", _inert(html)) for i, html in enumerate(blocks)]
     book = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from autograde.judge.verdict import Verdict
 from autograde.report.standing import Item, Standing
 
 BINS = 10
@@ -41,6 +42,11 @@ class Tally:
     rows: list[Row] = field(default_factory=list)
 
 
+def _stopped(verdict: Verdict) -> str:
+    text = " ".join(finding.text for finding in verdict.findings)
+    return text if f"`{verdict.id}`" in text else f"`{verdict.id}`: {text}"
+
+
 @dataclass
 class Overview:
     assignment: str
@@ -48,6 +54,7 @@ class Overview:
     auto_maximum: float = 0
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    download_notes: list[str] = field(default_factory=list)
     unprotected: set[str] = field(default_factory=set)
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     _concerns: dict[str, list[tuple[Row, str]]] = field(default_factory=lambda: defaultdict(list))
@@ -61,20 +68,21 @@ class Overview:
         found += [(STALE, "")] * s.stale
         for part in s.parts:
             self.unprotected.update(part.unprotected)
-            found += [(REPAIRED, f"{part.lesson}: {note}") for note in part.notes]
+            where = f"{part.lesson}: " if len(s.parts) > 1 else ""
+            found += [(REPAIRED, where + note) for note in part.notes]
             found += [(MISSING, f"{part.lesson} counts as 0.")] * part.missing
             if part.unreadable and part.awaiting:
                 found.append((UNREADABLE, f"{part.file or part.lesson}: {part.unreadable}"))
             elif part.awaiting:
-                found.append((UNMARKED, ", ".join(item.id for item in part.awaiting)))
+                found.append((UNMARKED, ", ".join(item.id for item in part.awaiting) + "."))
             for item in part.items:
-                found += [(OUTDATED, item.id)] * item.outdated
-                found += [(EXCESS, item.excess)] if item.excess else []
+                found += [(OUTDATED, f"{item.id}.")] * item.outdated
+                found += [(EXCESS, f"{item.excess}.")] if item.excess else []
                 if item.verdict and item.verdict.status == "timeout" and item.manual is None:
-                    found.append((STOPPED, f"{item.id}: {item.verdict.findings[-1].text}"))
+                    found.append((STOPPED, _stopped(item.verdict)))
                 self._count(row, item)
-        for concern, text in found:
-            self._concerns[concern].append((row, text))
+        for concern in {concern for concern, _ in found}:
+            self._concerns[concern].append((row, " ".join(t for c, t in found if c == concern)))
 
     def _count(self, row: Row, item: Item) -> None:
         if item.verdict:
@@ -86,6 +94,7 @@ class Overview:
 
     @property
     def concerns(self) -> dict[str, list[tuple[Row, str]]]:
+        """Each with its students."""
         return {name: self._concerns[name] for name in CONCERNS if name in self._concerns}
 
     @property

@@ -24,7 +24,7 @@ def _template(name: str) -> Template:
         auto_reload=False,
     )
     environment.filters |= {
-        "card": lambda item, *number: Markup(item_card(item, *number)),
+        "card": lambda item: Markup(item_card(item)),
         "prose": lambda text: Markup(card.prose(text)),
         "number": lambda value: "" if value is None else f"{value:g}",
         "segment": lambda name: quote(name, safe=""),

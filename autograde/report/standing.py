@@ -10,7 +10,7 @@ class Item:
     """An exercise or a written question."""
 
     id: str
-    written: bool
+    number: int  # a written question's, as in the notebook; 0 for an exercise
     maximum: float
     answer: str
     verdict: Verdict | None
@@ -19,6 +19,14 @@ class Item:
     extra: float
     comment: str
     outdated: bool  # the manual mark was given for another answer
+
+    @property
+    def written(self) -> bool:
+        return self.number > 0
+
+    @property
+    def title(self) -> str:
+        return f"Question {self.number}" if self.written else f"`{self.id}`"
 
     @property
     def score(self) -> float | None:
@@ -129,5 +137,6 @@ class Standing:
         for item in self.items:
             if item.score is not None and (item.score < item.maximum or item.comment):
                 why = item.comment or (item.verdict.message if item.verdict else "")
-                lines.append(f"{item.id}, {item.score:g} of {item.maximum:g}: {why}".rstrip(": "))
+                mark = f"{item.title.strip('`')}, {item.score:g} of {item.maximum:g}"
+                lines.append(f"{mark}: {why}" if why else f"{mark}.")
         return " ".join(" ".join(lines).split())

@@ -158,3 +158,6 @@ def test_a_fault_of_the_graders_own_stops_nobody_else_and_is_no_zero(tmp_path, m
     assert grades(course, "score") == {"ann": 10, "bob": None}
     assert "The grader itself failed on this file (KeyError in test_batch.py" in said
     assert "a hidden value" not in page(course, "bob")
+    monkeypatch.undo()
+    autograde("grade", work, "--course", course)
+    assert grades(course, "score") == {"ann": 10, "bob": 10}

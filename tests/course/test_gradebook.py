@@ -41,7 +41,9 @@ def test_marks_survive_and_one_for_a_changed_answer_is_flagged(tmp_path):
     assert "Staff changed this mark from 1 to 2." in page(course, "ann")
 
     hand_in(work, ann=solved(changes=PARTLY | {QUESTION: "On second thoughts, no."}))
-    assert f"{CHANGED}: 1\n    ann: {QUESTION}" in autograde("grade", work, "--course", course)
+    assert f"{CHANGED}: 1 student\n    ann: {QUESTION}" in autograde(
+        "grade", work, "--course", course
+    )
     assert f"{QUESTION} has changed since it was marked" in export(course)
     assert grades(course) == {"ann": 9.5}
     with nbgrader_book(course) as book:

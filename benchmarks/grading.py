@@ -1,0 +1,156 @@
+"""`autograde grade` against `nbgrader autograde`, and against itself on a class ten times as large.
+
+    python benchmarks/grading.py nbgrader [--count 100]
+    python benchmarks/grading.py scale [--small 300 --large 3000]
+
+Each figure is for a whole command, on a course folder that exists, with made-up submissions that
+all differ. It needs Linux, and a machine that is doing nothing else.
+"""
+
+import argparse
+import csv
+import os
+import platform
+import random
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from autograde.build import notebook
+from autograde.build.made_up import made_up
+from autograde.judge import catalog
+from autograde.runner.child.lifetime import adopt_orphans
+from autograde.runner.protection import protection
+
+LESSON = "07_batch_norm"
+MB = 10**6
+
+
+@dataclass(frozen=True)
+class Cost:
+    wall: float
+    cpu: float  # of the command and of every process that it started
+    own_memory: int  # the peak of the command's own process
+
+    def __str__(self) -> str:
+        return f"{self.wall:7.1f} s wall {self.cpu:7.1f} s CPU {self.own_memory / MB:6.0f} MB"
+
+
+def run(folder: Path, *command: str) -> Cost:
+    before, start, peak = _children_cpu(), time.perf_counter(), 0
+    with tempfile.TemporaryFile("w+") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-m", *command], cwd=folder, stdout=log, stderr=log
+        )
+        while process.returncode is None:
+            peak = max(peak, _peak_memory(process.pid))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.05)
+        wall = time.perf_counter() - start
+        if process.returncode:
+            log.seek(0)
+            sys.exit(f"{' '.join(command)} failed:\n{log.read()}")
+    psutil.wait_procs(psutil.Process().children(), 10)  # orphans' time counts once they are reaped
+    return Cost(wall, _children_cpu() - before, peak)
+
+
+def _children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _peak_memory(pid: int) -> int:
+    status = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2]
+    return 1024 * int(status.split()[0]) if status else 0
+
+
+def hand_in(course: Path, count: int) -> None:
+    """Notebooks without their experiment cells, no two with the same answers."""
+    rng, blank = random.Random(0), notebook.notebook(catalog.sheet(LESSON))
+    kept = [c for c in blank["cells"] if c["cell_type"] != "code" or "nbgrader" in c["metadata"]]
+    seen: set[tuple[str, ...]] = set()
+    while len(seen) < count:
+        answers = made_up(LESSON, rng, rng.uniform(0.35, 1))
+        code = tuple(answers.get(name, "") for name in catalog.sheet(LESSON).points)
+        if code not in seen:
+            seen.add(code)
+            path = course / "submitted" / f"s{len(seen):04}" / LESSON / f"{LESSON}.ipynb"
+            path.parent.mkdir(parents=True)
+            book = notebook.answered(blank | {"cells": kept}, answers)
+            path.write_text(notebook.dumps(book), encoding="utf-8")
+
+
+def released(course: Path, count: int) -> Path:
+    run(course.parent, "autograde", "release", "--course", course.name)
+    hand_in(course, count)
+    return course
+
+
+def grade(course: Path) -> Cost:
+    return run(course, "autograde", "grade", "submitted", "--course", ".")
+
+
+def scores(path: Path, student: str) -> dict[str, float]:
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["assignment"] == LESSON]
+    return {row[student]: round(float(row["score"]), 2) for row in rows}
+
+
+def against_nbgrader(folder: Path, count: int) -> None:
+    ours = released(folder / "ours", count)
+    theirs = shutil.copytree(ours, folder / "theirs")
+    run(theirs, "nbgrader", "generate_assignment", LESSON)
+    print(f"{count} submissions of {LESSON}")
+    print(f"  autograde grade    {(fast := grade(ours))}", flush=True)
+    print(f"  nbgrader autograde {(slow := run(theirs, 'nbgrader', 'autograde', LESSON))}")
+    print(f"  {slow.wall / fast.wall:.1f} times faster by the clock")
+    print(f"  {slow.cpu / fast.cpu:.1f} times less CPU time")
+    run(theirs, "nbgrader", "export")
+    mine = scores(ours / "grades.csv", "student")
+    stock = scores(theirs / "nbgrader_grades.csv", "student_id")
+    # Stock nbgrader does not try again with a correct earlier exercise, so ours can be higher.
+    same, higher = (sum(mine[s] == stock[s] for s in mine), sum(mine[s] > stock[s] for s in mine))
+    print(
+        f"  our mark is the same for {same}, higher for {higher}, lower for {count - same - higher}"
+    )
+
+
+def at_scale(folder: Path, small: int, large: int) -> None:
+    costs = []
+    for count in (small, large):
+        course = released(folder / str(count), count)
+        costs.append(grade(course))
+        assert len(scores(course / "grades.csv", "student")) == count
+        print(f"{count:5} submissions {costs[-1]}", flush=True)
+        print(f"  again, unchanged{grade(course)}", flush=True)
+    first, second = costs
+    print(f"{large / small:g} times the class takes {second.wall / first.wall:.1f} times as long")
+    print(f"and {second.cpu / first.cpu:.1f} times the CPU time")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("which", choices=["nbgrader", "scale"])
+    for name, default in (("count", 100), ("small", 300), ("large", 3000)):
+        parser.add_argument(f"--{name}", type=int, default=default)
+    options = parser.parse_args()
+    cores = len(os.sched_getaffinity(0))
+    print(f"Python {platform.python_version()}, {cores} cores. {protection().summary()}")
+    adopt_orphans()
+    with tempfile.TemporaryDirectory() as folder:
+        if options.which == "nbgrader":
+            against_nbgrader(Path(folder), options.count)
+        else:
+            at_scale(Path(folder), options.small, options.large)
+
+
+if __name__ == "__main__":
+    main()
