@@ -1,30 +1,109 @@
-"""The probes of lesson 08."""
+"""The probes of lesson 08.
 
-from autograde.judge import Draw, Lesson, Probes, probe
+A mask is judged by its statistics, so any way of drawing it passes. Each statistic is the mean of
+n independent values of 0 or 1. By Hoeffding's inequality, such a mean misses its expectation by t
+or more with a probability of at most 2 exp(-2 n t²), whatever p is. `_frequency` chooses t to make
+that RISK. A mask has at most four such readings, and a marking sees 7 public and 7 hidden masks:
+right code is rejected with a probability below 56 RISK, which is under one in a million.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograde.judge import Draw, Lesson, Probe, Probes, Reading, Readings, edge, probe, shaped
+from autograde.judge.probe import Array
 
 lesson = Lesson("08_dropout")
 
+RISK = 1e-8
+RATES = [(0.1, 0.2), (0.3, 0.38), (0.7, 0.85)]  # ranges of p, well clear of 1/2
+BATCHES = [(4, 3), (3, 3), (5, 7)]  # (B, D)
+INTEGERS = np.array([[3, -1, 0], [2, 5, -7]])
 
-@lesson.exercise(points=1)
+
+def _frequency(events: Array, chance: float) -> Reading:
+    return Reading(events.mean(), chance, math.sqrt(math.log(2 / RISK) / (2 * events.size)))
+
+
+def _neighbours(mask: Array, p: float) -> Iterator[tuple[str, Reading]]:
+    """Along each axis, entries 0 and 1 are compared, 2 and 3, and so on: no two pairs overlap."""
+    names = ["rows", "columns"] if mask.ndim == 2 else [f"axis {i}" for i in range(mask.ndim)]
+    for axis, name in enumerate(names):
+        if pairs := mask.shape[axis] // 2:
+            first, second = (mask.take(2 * np.arange(pairs) + i, axis) for i in (0, 1))
+            yield name, _frequency(first == second, p**2 + (1 - p) ** 2)
+
+
+def statistics(result: Any, shape: tuple[int, ...], p: float, rng: Any) -> Readings:
+    """All readings, or else the first kind that is off: one fault would blur those after it."""
+    mask = shaped(result, shape)
+    values = set(np.unique(mask[mask != 0]))
+    if len(values) > 1:
+        return {"it holds several values other than 0 (1 is yes)": Reading(1, 0)}
+    if values - {1}:
+        return {"the value of a kept entry": Reading(values.pop(), 1, 1e-9)}
+    rate = {"the share of entries that are 0": _frequency(mask == 0, p)}
+    neighbours = dict(_neighbours(mask, p))
+    for name, agreement in neighbours.items():
+        if agreement.value == 1 and not agreement.ok and 0 < mask.mean() < 1:
+            return {f"neighbours are always equal across {name} (1 is yes)": Reading(1, 0)}
+    if not all(reading.ok for reading in rate.values()):
+        return rate
+    return rate | {f"how often neighbours agree across {n}": r for n, r in neighbours.items()}
+
+
+@lesson.exercise(points=2, measure=statistics, random=True)
 def dropout_mask(draw: Draw) -> Probes:
-    yield probe("draft", (2, 3), 0.3, draw.seed())
+    for kind, (low, high) in zip(["a small p", "a moderate p"], RATES, strict=False):
+        shape = int(draw.rng.integers(110, 160)), int(draw.rng.integers(70, 100))
+        yield probe(f"a large mask and {kind}", shape, draw.number(low, high), draw.seed())
+    yield edge("a p above 1/2", (40, 50), draw.number(*RATES[-1]), draw.seed())
+    yield edge("p = 0", (30, 20), 0.0, draw.seed())
+    yield edge("p = 1", (30, 20), 1.0, draw.seed())
+    yield edge("a shape with one axis", (500,), 0.25, draw.seed())
+    yield edge("a shape with three axes", (6, 8, 10), 0.25, draw.seed())
+
+
+def _masked(draw: Draw) -> Probes:
+    """An array and its mask. A mask may hold floats, integers or booleans."""
+
+    def mask(B: int, D: int) -> Array:
+        return np.sign(draw.labels(B * D, 3)).reshape(B, D)  # a third of it is 0
+
+    for B, D in BATCHES:
+        yield probe(f"{B} samples of {D} units", draw.values(B, D), mask(B, D).astype(float))
+    pattern = np.array([[1, 0, 1], [0, 1, 1]])
+    yield edge("a mask of booleans", draw.values(2, 3), pattern.astype(bool))
+    yield edge("a mask of integers", draw.values(2, 3), pattern)
+    yield edge("integers, with a zero", INTEGERS, pattern.astype(float))
+    yield edge("a mask that keeps everything", draw.values(2, 3), np.ones((2, 3)))
+    yield edge("a mask that drops everything", draw.values(2, 3), np.zeros((2, 3)))
 
 
 @lesson.exercise(points=1)
 def dropout(draw: Draw) -> Probes:
-    yield probe("draft", draw.values(2, 3), draw.values(2, 3))
+    yield from _masked(draw)
 
 
 @lesson.exercise(points=1, tag="backward", returns="dx")
 def dropout_backward(draw: Draw) -> Probes:
-    yield probe("draft", draw.values(2, 3), draw.values(2, 3))
+    yield from _masked(draw)
 
 
 @lesson.exercise(points=1)
 def dropout_eval(draw: Draw) -> Probes:
-    yield probe("draft", draw.values(2, 3), 0.3)
+    for (B, D), rates in zip(BATCHES, RATES, strict=True):
+        yield probe(f"{B} samples of {D} units", draw.values(B, D), draw.number(*rates))
+    yield edge("p = 0", draw.values(2, 3), 0.0)
+    yield edge("p = 1", draw.values(2, 3), 1.0)
+    yield edge("integers", INTEGERS, 0.25)
 
 
 @lesson.exercise(points=1)
 def inverted_dropout(draw: Draw) -> Probes:
-    yield probe("draft", draw.values(2, 3), draw.values(2, 3), 0.3)
+    rates = [draw.number(*RATES[i]) for i in (0, 2, 0)] + [0.25, 0.25, 0.6, 0.0, 0.9]
+    for one, p in zip(_masked(draw), rates, strict=True):
+        yield Probe(one.kind, (*one.args, p), one.level)

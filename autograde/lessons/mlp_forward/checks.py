@@ -24,7 +24,7 @@ ROUNDING = 1e-15  # of a score's terms: floats make 0.1 + 0.7 - 0.8 slightly neg
 
 def _weights(result: Any) -> Iterator[Array]:
     if not isinstance(result, list | tuple) or len(result) != len(SHAPES):
-        raise Malformed(f"Your function returns {describe(result)}, not `(W1, b1, W2, b2)`.")
+        raise Malformed(f"Your function returns {describe(result)}, not `({', '.join(SHAPES)})`.")
     for (name, shape), value in zip(SHAPES.items(), result, strict=True):
         array = as_array(value)
         array = shaped(value if array is None else array, shape, f"`{name}`")
@@ -52,7 +52,8 @@ def _table(
 def truth_table(result: Any) -> Readings:
     """The four outputs; or, for weights that are right by another convention, which one."""
     W1, b1, W2, b2 = _weights(result)
-    table = XOR if _table(W1, b1, W2, b2, slack=0) == XOR else _table(W1, b1, W2, b2)
+    on_paper, in_floats = (_table(W1, b1, W2, b2, slack=slack) for slack in (ROUNDING, 0))
+    table = XOR if in_floats == XOR else on_paper
     if table != XOR:
         for convention, other in [
             ("with a step that gives 0 at z = 0", _table(W1, b1, W2, b2, slack=-ROUNDING)),
