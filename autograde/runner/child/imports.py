@@ -1,6 +1,7 @@
 """Modules as student code finds them: given references, an inert `lab`, and placeholders."""
 
 import base64
+import functools
 import importlib
 import marshal
 import math
@@ -47,6 +48,7 @@ def earlier(*names: str) -> Any:
     return found[0] if len(found) == 1 else found
 
 
+@functools.cache
 def _reference(name: str) -> Any:
     for module in _given:
         if name in (defined := vars(importlib.import_module(module))):
@@ -109,6 +111,7 @@ def install() -> None:
 
 def give(modules: dict[str, str]) -> None:
     """Make compiled references importable."""
+    _reference.cache_clear()
     _given.update({f"solutions.{name}": code for name, code in modules.items()})
     for name in _given:
         importlib.import_module(name)
