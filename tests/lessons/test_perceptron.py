@@ -21,6 +21,19 @@ def test_the_suggested_first_try_is_nearly_right():
     assert (found.score, found.mistakes) == (0.5, ["zero-gives-zero"])
 
 
+def test_updating_in_place_keeps_half_and_is_told_so():
+    cell = """
+def perceptron_epoch(x, y, w, b, lr):
+    for row, label in zip(x, y):
+        if (row @ w + b >= 0) != (label > 0):
+            w += lr * label * row
+            b += lr * label
+    return w, b
+"""
+    found = verdict("perceptron_epoch", cell, seed=0)
+    assert (found.score, found.mistakes) == (1.5, ["changed-argument"])
+
+
 def test_the_slides_point_lies_on_the_boundary(seen):
     np.testing.assert_allclose(seen.scores, [0, 48, -2.7], atol=1e-12)
     np.testing.assert_array_equal(seen.classes, [1, 1, -1])

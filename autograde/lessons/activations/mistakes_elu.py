@@ -36,6 +36,13 @@ def one_subtracted_in_the_exponent(x: Array, alpha: float) -> Array:
 
 
 @mistake(of=elu)
+def exponent_negated(x: Array, alpha: float) -> Array:
+    """Your left side is positive, and grows without bound as x falls. x is negative there already,
+    so its exponential is below 1 as it stands. Look at the sign of the exponent."""
+    return np.where(x < 0, alpha * (np.exp(-x) - 1), x)
+
+
+@mistake(of=elu)
 def larger_of_the_two(x: Array, alpha: float) -> Array:
     """You take the larger of the two formulas. That works for leaky ReLU, but an exponential
     overtakes x on the positive side too. Choose by the sign of x."""
@@ -119,6 +126,13 @@ def slope_by_masks(grad: Array, x: Array, alpha: float) -> Array:
     mask of 0 is NaN. Select entries in place of multiplying them, or keep positive numbers out
     of the exponential."""
     return grad * ((x >= 0) + (x < 0) * alpha * np.exp(x))
+
+
+@mistake(of=elu_backward, id="if-on-an-array", raises="truth value of an array")
+def slope_by_if(grad: Array, x: Array, alpha: float) -> Array:
+    """Python's `if` makes one decision, and x holds entries of both signs. Each entry needs its
+    own slope: a comparison of the whole array, or `np.where`, decides for all of them."""
+    return grad if x > 0 else grad * alpha * np.exp(x)
 
 
 @mistake(of=elu_backward)

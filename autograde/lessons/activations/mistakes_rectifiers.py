@@ -89,6 +89,20 @@ def relu_value_as_slope(grad: Array, x: Array) -> Array:
     return grad * relu(x)
 
 
+@mistake(of=relu_backward, id="if-on-an-array", raises=ONE_TRUTH)
+def relu_gate_by_if(grad: Array, x: Array) -> Any:
+    """Python's `if` makes one decision, and x holds entries of both signs. Each entry needs its
+    own slope: a comparison of the whole array, or `np.where`, decides for all of them."""
+    return grad if x > 0 else 0
+
+
+@mistake(of=relu_backward)
+def sign_taken_for_slope(grad: Array, x: Array) -> Array:
+    """Your slope is −1 where x is negative, which is the slope of |x|. ReLU's output there is 0
+    whatever x is."""
+    return grad * np.sign(x)
+
+
 @mistake(of=relu_backward)
 def divided_by_zero(grad: Array, x: Array) -> Array:
     """Your dx is NaN where x is exactly 0, as it is when the slope is found by dividing by x.
@@ -212,6 +226,13 @@ def leak_value_as_slope(grad: Array, x: Array, alpha: float) -> Array:
     """You multiply `grad` by the activation's value. The chain rule asks for its slope, and each
     side is a straight line, whose slope does not hold x."""
     return grad * leaky_relu(x, alpha)
+
+
+@mistake(of=leaky_relu_backward, id="if-on-an-array", raises=ONE_TRUTH)
+def leak_slope_by_if(grad: Array, x: Array, alpha: float) -> Any:
+    """Python's `if` makes one decision, and x holds entries of both signs. Each entry needs its
+    own slope: a comparison of the whole array, or `np.where`, decides for all of them."""
+    return grad if x > 0 else alpha * grad
 
 
 @mistake(of=leaky_relu_backward)

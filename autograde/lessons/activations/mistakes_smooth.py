@@ -242,11 +242,11 @@ def softplus_overflow_on_the_left(x: Array) -> Array:
     return x + np.log(1 + np.exp(-x))
 
 
-@mistake(of=softplus, id="both-forms-masked")
+@mistake(of=softplus, id="overflow-on-both-sides")
 def softplus_by_masks(x: Array) -> Array:
-    """Your mathematics is right, but far from 0 on either side the form that you do not want is
-    infinite, and ∞ times a mask of 0 is NaN. Select entries in place of multiplying them, or
-    keep the exponent from being positive."""
+    """Your mathematics is right, but it overflows far from 0 on both sides. If you choose between
+    two forms, does each side get the one whose exponent is negative there? If you multiply them
+    by masks, ∞ times 0 is NaN: select entries in place of multiplying them."""
     return (x < 0) * np.log(1 + np.exp(x)) + (x >= 0) * (x + np.log(1 + np.exp(-x)))
 
 

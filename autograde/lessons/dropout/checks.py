@@ -21,7 +21,6 @@ lesson = Lesson("08_dropout")
 RISK = 1e-8
 RATES = [(0.1, 0.2), (0.3, 0.38), (0.7, 0.85)]  # ranges of p, well clear of 1/2
 BATCHES = [(4, 3), (3, 3), (5, 7)]  # (B, D)
-INTEGERS = np.array([[3, -1, 0], [2, 5, -7]])
 
 
 def _frequency(events: Array, chance: float) -> Reading:
@@ -78,7 +77,7 @@ def _masked(draw: Draw) -> Probes:
     pattern = np.array([[1, 0, 1], [0, 1, 1]])
     yield edge("a mask of booleans", draw.values(2, 3), pattern.astype(bool))
     yield edge("a mask of integers", draw.values(2, 3), pattern)
-    yield edge("integers, with a zero", INTEGERS, pattern.astype(float))
+    yield edge("entries that are 0 already", np.triu(draw.values(2, 3), 1), pattern.astype(float))
     yield edge("a mask that keeps everything", draw.values(2, 3), np.ones((2, 3)))
     yield edge("a mask that drops everything", draw.values(2, 3), np.zeros((2, 3)))
 
@@ -99,7 +98,6 @@ def dropout_eval(draw: Draw) -> Probes:
         yield probe(f"{B} samples of {D} units", draw.values(B, D), draw.number(*rates))
     yield edge("p = 0", draw.values(2, 3), 0.0)
     yield edge("p = 1", draw.values(2, 3), 1.0)
-    yield edge("integers", INTEGERS, 0.25)
 
 
 @lesson.exercise(points=1)

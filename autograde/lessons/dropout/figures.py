@@ -52,8 +52,9 @@ def averages(running: Array, expected: Array, x: Array) -> None:
         ax.semilogx(counts, means, label=f"x = {value:g}".replace("-", "−"))
     ends = np.full(np.size(x), len(running))
     ax.scatter(ends, expected, s=90, facecolors="none", edgecolors="black", label="dropout_eval")
-    where = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-    plots.label(ax, "number of masks", "mean output so far", **where)
+    plots.label(
+        ax, "number of masks", "mean output so far", loc="upper left", bbox_to_anchor=(1, 1)
+    )
 
 
 def digits(x: Array, y: Array, truth: Array) -> None:

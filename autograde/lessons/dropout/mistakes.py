@@ -82,6 +82,13 @@ def method_of_the_old_interface(shape: Shape, p: float, rng: Any) -> Any:
     return rng.rand(*shape) >= p
 
 
+@mistake(of=dropout_mask, raises="Cannot interpret '.*' as a data type")
+def shape_unpacked(shape: Shape, p: float, rng: Any) -> Any:
+    """You pass the sizes as separate arguments, as the older `np.random.rand` wants them, and the
+    second is read as a type. A Generator's methods take the shape as one tuple."""
+    return rng.random(*shape) >= p
+
+
 @mistake(of=dropout)
 def mask_reversed(x: Array, mask: Array) -> Array:
     """You switch off the entries where the mask is 1 and keep the others. In this mask a 1 means
@@ -210,6 +217,14 @@ def p_subtracted(x: Array, p: float) -> Array:
     return x * 1 - p
 
 
+@mistake(of=dropout_eval, id="input-overwritten")
+def scaled_in_place(x: Array, p: float) -> Array:
+    """Your values are right, but `*=` scales x itself, so evaluating the same activations twice
+    would shrink them twice. Return a new array."""
+    x *= 1 - p
+    return x
+
+
 @mistake(of=inverted_dropout)
 def divided_by_p(x: Array, mask: Array, p: float) -> Array:
     """You divide by p, which is right where p is the chance of keeping a unit. Here it is the
@@ -250,6 +265,14 @@ def divided_by_one(x: Array, mask: Array, p: float) -> Array:
     """You divide by 1 and then subtract p, so even the dropped entries are not 0. Python divides
     before it subtracts, so the denominator needs brackets."""
     return x * mask / 1 - p
+
+
+@mistake(of=inverted_dropout, id="input-overwritten")
+def inverted_in_place(x: Array, mask: Array, p: float) -> Array:
+    """Your values are right, but you write them into x itself, so the caller loses the activations
+    that were dropped. Return a new array."""
+    x *= mask / (1 - p)
+    return x
 
 
 @mistake(of=inverted_dropout)

@@ -128,6 +128,23 @@ def single_layer_not_foreseen(x: Array, layers: Layers, g: Activation, g_out: Ac
     return g_out(linear(a, *layers[-1]))
 
 
+@mistake(of=mlp_forward, raises="too many values to unpack")
+def two_layers_unpacked(x: Array, layers: Layers, g: Activation, g_out: Activation) -> Array:
+    """Your code is right for two layers, and cannot unpack a longer list. `layers` may have any
+    length, so this needs a loop."""
+    first, second = layers
+    return g_out(linear(g(linear(x, *first)), *second))
+
+
+@mistake(of=mlp_forward)
+def hidden_weights_reused(x: Array, layers: Layers, g: Activation, g_out: Activation) -> Array:
+    """Your output layer uses the weights of the last hidden layer. After a loop, its variables
+    still hold what they held in its last round: the output layer's pair has to be fetched."""
+    for W, b in layers[:-1]:
+        x = g(linear(x, W, b))
+    return g_out(linear(x, W, b))
+
+
 @mistake(of=mlp_forward)
 def biases_left_out(x: Array, layers: Layers, g: Activation, g_out: Activation) -> Array:
     """Your layers use their weights and not their biases. Lesson 02's `linear` takes care of both,

@@ -107,6 +107,14 @@ def output_weights_as_a_column() -> Any:
 
 
 @mistake(of=xor_network)
+def hidden_biases_as_a_column() -> Any:
+    """Your b1 is a column, (2, 1), as INF721 writes it. In this course a layer's b is a plain
+    vector, with one pair of brackets."""
+    W1, b1, W2, b2 = xor_network()
+    return W1, b1[:, None], W2, b2
+
+
+@mistake(of=xor_network)
 def output_bias_as_a_number() -> Any:
     """Your b2 is a plain number. A layer's b is a vector with an entry for each unit, even when
     there is only one unit."""

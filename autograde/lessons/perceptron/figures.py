@@ -63,7 +63,7 @@ def example(classify: Classifier, weights: Array, points: Array, scores: Array) 
     (ax,) = plots.panels(width=5.6, height=3.4)
     box = (0, 75, -5, 40)
     _regions(ax, classify, weights, box)
-    ax.scatter(*points.T, color="black", s=18, zorder=3)
+    ax.scatter(points[:, 0], points[:, 1], color="black", s=18, zorder=3)
     for point, score, (shift, side) in zip(
         points, scores, [((-6, 5), "right"), ((8, -3), "left"), ((6, -9), "left")], strict=True
     ):
@@ -78,7 +78,9 @@ def by_hand(classify: Classifier, x: Array, y: Array, weights: Array) -> None:
     (ax,) = plots.panels(width=6.2, height=3.4)
     _regions(ax, classify, weights, FLOWERS, "boundary")
     wrong = np.not_equal(classify(x, weights), y)
-    ax.scatter(*x[wrong].T, s=70, facecolors="none", edgecolors="black", lw=0.6, label="wrong")
+    ax.scatter(
+        x[wrong, 0], x[wrong, 1], s=70, facecolors="none", edgecolors="black", lw=0.6, label="wrong"
+    )
     _flowers(ax, x, y, f"{wrong.sum()} of {len(y)} flowers on the wrong side")
 
 
@@ -97,7 +99,14 @@ def update(classify: Classifier, x: Array, y: Array, before: Array, after: Array
     _regions(ax, classify, after, FLOWERS, "boundary after")
     errors = np.not_equal(classify(x, after), y).sum()
     ax.scatter(
-        *x[row], s=150, facecolors="none", edgecolors="black", lw=2, zorder=4, label="the error"
+        x[row, 0],
+        x[row, 1],
+        s=150,
+        facecolors="none",
+        edgecolors="black",
+        lw=2,
+        zorder=4,
+        label="the error",
     )
     w1, w2, b = np.round(after, 6) + 0
     title = f"w = [{w1:g}, {w2:g}], b = {b:g}: {errors} wrong".replace("-", "−")

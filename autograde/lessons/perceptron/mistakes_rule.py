@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from autograde.judge import mistake
 from solutions.notation import Array
 from solutions.perceptron import perceptron_epoch, sgn
 
 
 def _updating_when(
-    wrong: Callable[[float, float], Any], x: Array, y: Array, w: Array, b: float, lr: float
+    wrong: Callable[[Any, Any], Any], x: Array, y: Array, w: Array, b: float, lr: float
 ) -> Any:
     """The right update, made whenever `wrong(score, label)` holds."""
     for row, label in zip(x, y, strict=True):
@@ -78,6 +76,17 @@ def bias_moves_the_wrong_way(x: Array, y: Array, w: Array, b: float, lr: float) 
     """Your bias moves against the label, which suits a threshold that is subtracted from the sum.
     Here b is added to it. If the true label is +1, should the score rise or fall?"""
     return _with_steps(x, y, w, b, lr, -lr)
+
+
+@mistake(of=perceptron_epoch)
+def bias_updated_on_every_row(x: Array, y: Array, w: Array, b: float, lr: float) -> Any:
+    """Your weights move only on errors, but your bias moves on every row. Is its update indented
+    so that it is inside your `if`?"""
+    for row, label in zip(x, y, strict=True):
+        if sgn(row @ w + b) != label:
+            w = w + lr * label * row
+        b = b + lr * label
+    return w, b
 
 
 @mistake(of=perceptron_epoch)
@@ -155,11 +164,3 @@ def zero_score_predicts_minus_one(x: Array, y: Array, w: Array, b: float, lr: fl
     """Your code takes a score of exactly 0 to predict −1. By the lecture's sgn it predicts +1, and
     you can call your own `sgn` here."""
     return _updating_when(lambda score, label: (score > 0) != (label > 0), x, y, w, b, lr)
-
-
-@mistake(of=perceptron_epoch)
-def weights_overwritten(x: Array, y: Array, w: Array, b: float, lr: float) -> Any:
-    """Your values are right, but `+=` writes into the array that was passed as w, so the caller
-    loses the old weights. Make a new array at each update, or copy w at the start."""
-    w[...], b = perceptron_epoch(x, y, np.copy(w), b, lr)
-    return w, b
