@@ -108,7 +108,8 @@ def _entries(path: Path, problems: list[str]) -> Iterator[tuple[str, Entry]]:
     table = read_table(path, ["mark", "comment", "key"])
     mark_at, comment_at, key_at = (table.column(name) for name in ("mark", "comment", "key"))
     for row in table.rows:
-        where, comment = f"{path.name}, line {row.line}", from_text(row[comment_at])
+        where = f"{path.name}, line {row.line} ({row[table.column('student')]})"
+        comment = from_text(row[comment_at])
         try:
             mark = parse_number(row[mark_at])
         except ValueError as error:

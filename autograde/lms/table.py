@@ -121,7 +121,10 @@ def _decode(path: Path) -> tuple[str, str, bool]:
         raise PlatformError(f"{path.name} is over the limit of {LARGEST // MB} MB for a table.")
     if data.startswith(WORKBOOKS):
         raise PlatformError(f"{path.name} is a workbook or a zip: save the sheet as CSV UTF-8.")
-    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
+    found = from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
+    # Students' answers can look too odd for UTF-8, but no single-byte text is that by chance.
+    utf_8 = (match for match in found if match.encoding == "utf_8" and b"\0" not in data)
+    best = next(utf_8, found.best())
     if best is None:
         raise PlatformError(f"{path.name} is not text: save the sheet as CSV UTF-8.")
     return str(best), BOMS.get(data[:2], best.encoding), best.bom

@@ -113,3 +113,9 @@ def test_a_changed_answer_is_marked_again(course):
     bring_in(course, filled(course, "new.csv", {"ann": ["1", ""]}))
     assert grades(course)["ann"] == 11
     assert "answer has changed" not in page(course)
+
+
+def test_utf_8_is_known_however_odd_the_text(course):
+    comment = "\x1b[32mNé\x1b[0m: ∂L/∂μ, σ²"
+    bring_in(course, filled(course, "a.csv", {"ann": ["1", comment]}))
+    assert comment in page(course, "ann")
