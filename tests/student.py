@@ -37,13 +37,24 @@ def hidden_key(exercise, seed):
     return keys.key_for(declared, materials.references(lesson)[exercise], f"course {seed}")
 
 
+class StandIn:
+    """As in grading, the student's code gets a way to call the reference, not the reference."""
+
+    def __init__(self, reference):
+        self.reference = reference
+
+    def __call__(self, *args):
+        return self.reference(*args)
+
+
 def verdict(exercise, *cells, seed=None, stand_ins=False):
     """With a seed, hidden probes count too."""
     lesson = lesson_of(exercise)
+    called = {name: StandIn(f) for name, f in materials.references_up_to(lesson).items()}
     scheme = Scheme(
         catalog.lesson(lesson),
         catalog.sheet(lesson),
         {} if seed is None else {exercise: hidden_key(exercise, seed)},
-        materials.references_up_to(lesson) if stand_ins else {},
+        called if stand_ins else {},
     )
     return Marker(scheme, Local(kernel(lesson, *cells))).mark(exercise)

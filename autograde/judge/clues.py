@@ -12,7 +12,9 @@ import numpy as np
 
 from autograde.judge import factors
 from autograde.judge.compare import as_array, close, describe, fitted, is_nested, leaves, same
+from autograde.judge.influence import Caller
 from autograde.judge.probe import EXTREME, ORDINARY, Array
+from autograde.judge.rows import right_row_by_row
 from autograde.judge.trial import Case, Trial
 from autograde.judge.verdict import Finding
 
@@ -47,6 +49,7 @@ class Sample:
 class Output:
     trial: Trial
     position: int
+    call: Caller  # for trying the answer on further inputs
 
     @property
     def name(self) -> str:
@@ -204,7 +207,9 @@ def wrong_in_a_region(output: Output) -> Finding | None:
         for region, holds in _REGIONS.items():
             inside = holds(values)
             # A few stray entries share a sign by chance.
-            telling = region in ("zero", "large") or wrong.sum() > inside.sum() / 2
+            # And where a mask is positive, it is simply not zero.
+            signed = wrong.sum() > inside.sum() / 2 and values.min() < 0
+            telling = region in ("zero", "large") or signed
             if telling and not inside.all() and not wrong[~inside].any():
                 text = f"is wrong only where `{name}` is {region}; everywhere else it is right."
                 return Finding(f"only-for-{region}", f"{output.name} {text}")
@@ -212,16 +217,10 @@ def wrong_in_a_region(output: Output) -> Finding | None:
 
 
 def wrong_for_a_kind_of_input(output: Output) -> Finding | None:
-    cases, sizes = output.trial.cases, output.trial.key.sizes
-    wrong = [output.position in case.wrong for case in cases]
-    rows = [sizes[case.index].get("B", 0) for case in cases]
-    usual = [case.probe.level == ORDINARY for case in cases]
-    if 1 in rows and all(
-        not w if b == 1 else w or not u for w, b, u in zip(wrong, rows, usual, strict=True)
-    ):
+    if right_row_by_row(output.trial, output.position, output.call):
         text = "is right for one row and wrong for more. Check which axis each step runs along."
         return Finding("only-for-several-rows", f"{output.name} {text}")
-    failing = [case.probe for case, w in zip(cases, wrong, strict=True) if w]
+    failing = [case.probe for case in output.trial.cases if output.position in case.wrong]
     if all(p.level == EXTREME and _largest(p.args) >= LARGE for p in failing):
         text = f"is wrong only for large inputs ({failing[0].kind}): something overflows or rounds."
         return Finding("only-for-large", f"{output.name} {text}")

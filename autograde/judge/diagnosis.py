@@ -22,12 +22,11 @@ def diagnose(trial: Trial, survey: Survey, call: Caller) -> list[Finding]:
     outputs = sorted({o for i, o in left if o != CHANGED and not trial.cases[i].outcome.raised})
     raising = [case for case in trial.failing if case.outcome.raised]
     if outputs:
-        moves = cache(lambda: influence(trial.exercise, trial.key.probes, call))
-        findings += _unlisted(trial, outputs, survey, moves)
+        findings += _unlisted(trial, outputs, survey, call)
     if raising:
         if not findings and survey.unused and survey.data:
             findings.append(_no_effect("Your function", trial, list(survey.unused), survey))
-        findings += _exception(trial, raising[0], named=bool(findings))
+        findings += _exception(trial, raising[0], call, named=bool(findings))
     if any(output == CHANGED for _, output in left):
         findings.append(changed(trial))
     return list(dict.fromkeys(findings))
@@ -60,18 +59,18 @@ def stopped(raised: Raised, kind: str = "") -> Finding:
     return Finding(None, f"{on} code raised{where}: {raised.text}", raised.line)
 
 
-def _exception(trial: Trial, case: Case, named: bool) -> Iterator[Finding]:
+def _exception(trial: Trial, case: Case, call: Caller, named: bool) -> Iterator[Finding]:
     raised = case.outcome.raised
     assert raised is not None
     if not named and raised.cause == "exception":
         for output in range(len(trial.exercise.outputs)):
-            if finding := clues.wrong_for_a_kind_of_input(clues.Output(trial, output)):
+            if finding := clues.wrong_for_a_kind_of_input(clues.Output(trial, output, call)):
                 yield finding
                 break
     yield stopped(raised, case.probe.kind)
 
 
-def _unlisted(trial: Trial, outputs: list[int], survey: Survey, moves: Moves) -> list[Finding]:
+def _unlisted(trial: Trial, outputs: list[int], survey: Survey, call: Caller) -> list[Finding]:
     returned = [case for case in trial.failing if not case.outcome.raised]
     if all(case.outcome.value is None for case in returned):
         text = (
@@ -82,7 +81,8 @@ def _unlisted(trial: Trial, outputs: list[int], survey: Survey, moves: Moves) ->
         return [_readings(returned[0])]
     if whole := _packing(trial, returned):
         return [whole]
-    return [_output(clues.Output(trial, output), survey, moves) for output in outputs]
+    moves = cache(lambda: influence(trial.exercise, trial.key.probes, call))
+    return [_output(clues.Output(trial, output, call), survey, moves) for output in outputs]
 
 
 def _readings(case: Case) -> Finding:

@@ -14,15 +14,20 @@ from autograde.judge.trial import split
 Caller = Callable[[list[tuple[Any, ...]]], list[Outcome]]
 
 
-def _nudged(arg: Any) -> Any:
-    """Another valid value: masks, labels, probabilities and variances stay what they are."""
+def _nudged(arg: Any) -> list[Any]:
+    """Other valid values: masks, labels, probabilities and variances stay what they are.
+
+    The second is far off, for an output that moves in steps.
+    """
     if type(arg) is float:
-        return 0.6 * arg + 0.07
+        return [0.6 * arg + 0.07, 0.01 * arg]
     if not isinstance(arg, np.ndarray) or arg.ndim == 0:
-        return None
+        return []
     if (arg == arg.round()).all():
-        return np.roll(arg, 1, axis=-1)
-    return 0.6 * np.roll(arg, 1) + 0.07 if (arg >= 0).all() else 0.013 - 0.7 * arg
+        return [np.roll(arg, 1, axis=-1), np.roll(arg, 1, axis=0)]
+    if (arg >= 0).all():
+        return [0.6 * np.roll(arg, 1) + 0.07, 0.01 * arg]
+    return [0.013 - 0.7 * arg, 9 * np.roll(arg, 1)]
 
 
 def influence(exercise: Exercise, probes: list[Probe], call: Caller) -> list[list[int]]:
@@ -32,7 +37,7 @@ def influence(exercise: Exercise, probes: list[Probe], call: Caller) -> list[lis
         (i, position, (*args[:position], nudged, *args[position + 1 :]))
         for i, args in enumerate(originals)
         for position, arg in enumerate(args)
-        if (nudged := _nudged(arg)) is not None
+        for nudged in _nudged(arg)
     ]
     outcomes = call(originals + [args for _, _, args in changes])
     moves: list[set[int]] = [set() for _ in exercise.outputs]

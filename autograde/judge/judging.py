@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from autograde.judge.diagnosis import diagnose, stopped
 from autograde.judge.evidence import evidence
 from autograde.judge.exercise import Exercise
@@ -41,7 +43,8 @@ def judge(task: Task, subject: Subject, survey: Survey) -> Verdict:
         return task.verdict(_status(survey.problem), 0, [stopped(survey.problem)])
     count = len(task.public.parameters)
     survey = replace(survey, unused=tuple(i for i in survey.unused if 0 <= i < count))
-    return (_in_tiers if task.exercise.tiers else _by_outputs)(task, subject, survey)
+    with np.errstate(all="ignore"):  # results may hold anything, and nbgrader scores a warning as 0
+        return (_in_tiers if task.exercise.tiers else _by_outputs)(task, subject, survey)
 
 
 def _call(
@@ -82,6 +85,8 @@ def _in_tiers(task: Task, subject: Subject, survey: Survey) -> Verdict:
         earned, text = min(task.exercise.tiers(readings_of(case.seen)) for case in trial.cases)
         earned *= penalty([trial])
         findings = [Finding(None, text)]
+        if not task.hidden:
+            findings += _forecast(task.exercise, max(case.outcome.seconds for case in trial.cases))
         if trial.changed:
             findings += diagnose(replace(trial, key=task.public), survey, lambda calls: [])
         return task.verdict("passed" if earned == 1 else "failed", earned, findings)
@@ -92,6 +97,16 @@ def _in_tiers(task: Task, subject: Subject, survey: Survey) -> Verdict:
     if not public.failing:
         return task.verdict("failed", 0, [_hidden_failure(trial)])
     return _explained(task, subject, survey, public, 0)
+
+
+def _forecast(exercise: Exercise, seconds: float) -> list[Finding]:
+    texts = ["This is an estimate: a course's grader makes other data."]
+    if exercise.seconds and seconds > exercise.seconds / 3:
+        texts.append(
+            f"It took {seconds:.0f} s of processor time here. The grader stops it at "
+            f"{exercise.seconds:g} s, perhaps on a slower machine, and it then earns nothing."
+        )
+    return [Finding(None, text) for text in texts]
 
 
 def _explained(

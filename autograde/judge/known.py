@@ -7,7 +7,7 @@ import numpy as np
 
 from autograde.judge.compare import as_array, same
 from autograde.judge.key import Known, Seen
-from autograde.judge.probe import ORDINARY
+from autograde.judge.probe import EXTREME, ORDINARY
 from autograde.judge.trial import Case, Trial, wrong_outputs
 
 CHANGED = -1  # counts as one more output: which arguments the call altered
@@ -62,7 +62,13 @@ def _match(trial: Trial, known: Known) -> Match | None:
         explains = spoiled | {(case.index, o) for case in trial.cases for o in own}
         explains = {(i, o) for i, o in explains if o != CHANGED}
     else:
-        if any(o in case.wrong for case in trial.ordinary for _, o in spoiled):
+        # Edge cases fail for separate reasons, but all of an output's overflows have one.
+        overflows = all(trial.cases[i].probe.level == EXTREME for i, _ in spoiled)
+        levels = (ORDINARY, EXTREME) if overflows else (ORDINARY,)
+        others = {
+            (i, o) for i, o in faults(trial) - spoiled if trial.cases[i].probe.level in levels
+        }
+        if {o for _, o in others} & ({o for _, o in spoiled} - {CHANGED}):
             return None  # the answer is wrong there for some other reason
         required, explains = spoiled, set(spoiled)
     if not all(_agrees(trial, known, cell) for cell in required):

@@ -19,6 +19,7 @@ from autograde.judge.survey import Namespace, survey
 from autograde.judge.tripwire import HandedOver, replaced, wired
 
 MOST_TEXT = 1000  # characters kept of what a call prints, and of an exception's message
+_SPARE = np.random.MT19937(0)  # swapping generators is far quicker than copying their states
 
 
 class Local:
@@ -42,7 +43,7 @@ class Local:
     def _call(self, request: Request, args: tuple[Any, ...], printed: io.StringIO) -> Outcome:
         live = _fresh(args)
         name, ban = request.name, request.ban
-        start = time.process_time()
+        start = time.thread_time()
         try:
             with wired(self.namespace, name, ban) if ban else nullcontext():
                 function = self.namespace[name]
@@ -57,7 +58,7 @@ class Local:
             raise
         except BaseException as error:
             return Outcome(raised=explain(error, self.namespace), printed=printed.getvalue())
-        seconds = time.process_time() - start
+        seconds = time.thread_time() - start
         return Outcome(value, None, touched, again, printed.getvalue(), seconds)
 
 
@@ -90,7 +91,8 @@ def quietly() -> Iterator[io.StringIO]:
     The global generators are seeded, so that an answer that uses them is marked the same each time.
     """
     printed = _Brief()
-    states = np.random.get_state(), random.getstate()
+    states = np.random.get_bit_generator(), random.getstate()
+    np.random.set_bit_generator(_SPARE)
     np.random.seed(0)
     random.seed(0)
     try:
@@ -103,7 +105,7 @@ def quietly() -> Iterator[io.StringIO]:
             warnings.simplefilter("ignore")
             yield printed
     finally:
-        np.random.set_state(states[0])
+        np.random.set_bit_generator(states[0])
         random.setstate(states[1])
 
 

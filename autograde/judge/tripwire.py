@@ -35,7 +35,7 @@ class Tripwire:
 
     def __getattr__(self, attribute: str) -> Any:
         if attribute.startswith("__"):
-            raise AttributeError(attribute)
+            return getattr(self._real, attribute)  # such as a version, which does no work
         real = _ABSENT if self._real is _ABSENT else getattr(self._real, attribute, _ABSENT)
         if real is _ABSENT or _banned_origin(real, self._ban):
             return Tripwire(f"{self._name}.{attribute}", real, self._ban)

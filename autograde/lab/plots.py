@@ -48,7 +48,8 @@ def classes(ax: Axes, x: ArrayLike, y: ArrayLike, names: Sequence[str], size: fl
     """Points in a plane, with a colour and a marker for each label, in the labels' order."""
     x, y = np.asarray(x), np.asarray(y)
     for value, name, colour, marker in zip(np.unique(y), names, COLOURS, MARKERS, strict=False):
-        ax.scatter(*x[y == value].T, s=size, color=colour, marker=marker, label=name, zorder=3)
+        first, second = x[y == value].T
+        ax.scatter(first, second, s=size, color=colour, marker=marker, label=name, zorder=3)
 
 
 def matrix(ax: Axes, values: ArrayLike, title: str, digits: int = 2) -> None:

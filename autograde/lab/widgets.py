@@ -45,6 +45,7 @@ def explore(draw: Callable[..., Any], **controls: Control) -> None:
 def _picture(draw: Callable[..., Any], values: dict[str, Any]) -> bytes:
     import matplotlib.pyplot as plt  # slow to import, and the grader never needs it
 
+    plt.close(plt.figure())  # the inline backend has to start outside `ioff`, which would undo it
     with plt.ioff():
         draw(**values)
     buffer = io.BytesIO()

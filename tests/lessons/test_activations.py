@@ -4,16 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.lessons.running import solved
 from tests.student import verdict
 
 LESSON = "03_activations"
 pytestmark = pytest.mark.xdist_group(LESSON)
-
-
-@pytest.fixture
-def seen():
-    return solved(LESSON).values
 
 
 def test_derived_slopes_agree_with_measured_ones(seen):

@@ -128,3 +128,7 @@ def test_remembered_outputs_fail_when_graded(lesson, exercise):
         assert found.credit == pytest.approx(sum(fixed) / len(fixed)), seed
         assert "hidden input" in found.message
         assert found.evidence is None
+
+
+def test_the_course_names_at_least_150_mistakes():
+    assert len(MISTAKES) >= 150

@@ -8,16 +8,10 @@ from autograde.build import code, materials
 from autograde.judge import catalog
 from autograde.lessons.dropout.checks import statistics
 from solutions.dropout import dropout_mask
-from tests.lessons.running import solved
 from tests.student import hidden_key, verdict
 
 LESSON = "08_dropout"
 pytestmark = pytest.mark.xdist_group(LESSON)
-
-
-@pytest.fixture
-def seen():
-    return solved(LESSON).values
 
 
 def test_the_derived_gradient_agrees_with_the_measured_one(seen):

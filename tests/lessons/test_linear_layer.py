@@ -3,15 +3,8 @@
 import numpy as np
 import pytest
 
-from tests.lessons.running import solved
-
 LESSON = "02_linear_layer"
 pytestmark = pytest.mark.xdist_group(LESSON)
-
-
-@pytest.fixture
-def seen():
-    return solved(LESSON).values
 
 
 def test_both_ways_were_timed_at_each_width(seen):

@@ -7,16 +7,10 @@ import pytest
 
 from autograde.build import materials
 from autograde.lessons.mlp_forward.checks import truth_table
-from tests.lessons.running import solved
 from tests.student import verdict
 
 LESSON = "04_mlp_forward"
 pytestmark = pytest.mark.xdist_group(LESSON)
-
-
-@pytest.fixture
-def seen():
-    return solved(LESSON).values
 
 
 def test_the_hidden_layer_leaves_three_points_that_one_line_separates(seen):

@@ -4,16 +4,10 @@ import numpy as np
 import pytest
 
 from solutions.perceptron import perceptron_epoch
-from tests.lessons.running import solved
 from tests.student import verdict
 
 LESSON = "01_perceptron"
 pytestmark = pytest.mark.xdist_group(LESSON)
-
-
-@pytest.fixture
-def seen():
-    return solved(LESSON).values
 
 
 def test_the_suggested_first_try_is_nearly_right():

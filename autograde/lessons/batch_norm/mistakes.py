@@ -132,6 +132,13 @@ def shifted_before_scaling(x: Array, gamma: Array, beta: Array, eps: float) -> A
 
 
 @mistake(of=batch_norm)
+def deviation_taken_for_variance(x: Array, gamma: Array, beta: Array, eps: float) -> Any:
+    """What you use as the variance is the standard deviation, so the root is taken twice. The
+    variance is the mean of the squared deviations, with no root."""
+    return _using(x, gamma, beta, eps, x.mean(axis=0), x.std(axis=0))
+
+
+@mistake(of=batch_norm)
 def standard_deviation_returned(x: Array, gamma: Array, beta: Array, eps: float) -> Any:
     """Your third result is the standard deviation. The running average and evaluation both expect
     the variance, and take the root themselves."""

@@ -84,8 +84,9 @@ def inputs_worked_out_again(*args: Any) -> Any:
     def down(x: Any, i: int) -> Any:
         if i == len(masks):
             return [linear_backward(grad, x, params[i][0])]
-        above = down(block(x, *params[i], masks[i], eps)[0], i + 1)
-        return [block_backward(above[0][0], x, *params[i], masks[i], eps), *above]
+        given = x, *params[i], masks[i], eps
+        above = down(block(*given)[0], i + 1)
+        return [block_backward(above[0][0], *given), *above]
 
     return [gradients[1:] for gradients in down(values[0], 0)]
 
@@ -96,7 +97,7 @@ def filled_from_the_end(*args: Any) -> Any:
     grads: list[Any] = [[grad.T @ values[-2], grad.sum(axis=0)]]
     grad = grad @ params[-1][0]
     for x, p, mask in reversed(list(zip(values, params, masks, strict=False))):
-        grad, *dp = block_backward(grad, x, *p, mask, eps)
+        grad, *dp = block_backward(grad, x, *[*p, mask, eps])
         grads.insert(0, dp)
     return grads
 

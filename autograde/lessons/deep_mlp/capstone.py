@@ -37,7 +37,8 @@ def unseen(seed: int) -> tuple[Array, ...]:
 def _layers(result: Any) -> list[tuple[Array, Array]]:
     if not isinstance(result, list | tuple) or not result:
         raise Malformed(f"Your function returns {describe(result)}, not a list of layers (W, b).")
-    layers, width = [], FEATURES
+    layers: list[tuple[Array, Array]] = []
+    width = FEATURES
     for layer in result:
         if not isinstance(layer, list | tuple) or len(layer) != 2:
             raise Malformed("Each item of the list should be a pair (W, b).")
@@ -65,7 +66,7 @@ def on_unseen_signals(result: Any, *args: Any, kept: tuple[Array, Array]) -> Rea
     for W, b in _layers(result):
         scores = np.einsum("bn,mn->bm", active, W) + b
         active = scores.clip(0)
-    right = np.count_nonzero(np.argmax(scores, axis=1) == y) / len(y)
+    right = int(np.count_nonzero(np.argmax(scores, axis=1) == y)) / len(y)
     return {
         "accuracy": Reading(right, right),
         "hardly better than guessing (1 is yes)": Reading(right < GUESSING, 0),

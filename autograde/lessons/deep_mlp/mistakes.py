@@ -166,8 +166,9 @@ def activation_missing_in_evaluation(*args: Any) -> Any:
     if masks is not None:
         return stack_forward(*args)
     values = [x]
-    for (W, b, *scales), running in zip(params, stats, strict=False):
-        values.append((1 - p) * batch_norm_eval(linear(values[-1], W, b), *scales, *running, eps))
+    for (W, b, gamma, beta), (mean, var) in zip(params, stats, strict=False):
+        z = linear(values[-1], W, b)
+        values.append((1 - p) * batch_norm_eval(z, gamma, beta, mean, var, eps))
     return [*values, linear(values[-1], *params[-1])], stats
 
 
@@ -210,7 +211,9 @@ def output_given_for_input(grad: Array, values: Any, params: Any, masks: Any, ep
 
 
 @mistake(of=stack_backward)
-def last_layer_given_the_scores(grad: Array, values: Any, params: Any, masks: Any, eps: float) -> Any:
+def last_layer_given_the_scores(
+    grad: Array, values: Any, params: Any, masks: Any, eps: float
+) -> Any:
     """The last layer's backward pass is given the scores, which are its output. Its input is the
     entry of `values` before them."""
     return stack_backward(grad, [*values, values[-1]], params, masks, eps)

@@ -28,8 +28,9 @@ def letter() -> Array:
 
 def moved(before: Array, after: Array) -> None:
     (ax,) = plots.panels(width=4.6, height=4)
-    ax.scatter(*before.T, s=14, color=plots.GREY, label="input x")
-    ax.scatter(*np.transpose(after), s=18, marker="s", color=plots.BLUE, label="output y")
+    ax.scatter(before[:, 0], before[:, 1], s=14, color=plots.GREY, label="input x")
+    first, second = np.transpose(after)
+    ax.scatter(first, second, s=18, marker="s", color=plots.BLUE, label="output y")
     ax.set(xlim=(-3, 4), ylim=(-2.5, 3.5), aspect="equal")
     ax.grid(alpha=0.3)
     plots.label(ax, "first coordinate", "second coordinate", loc="lower left")
@@ -53,10 +54,12 @@ def matrices(named: dict[str, Array]) -> None:
 def collapsed(stages: list[Array], direct: Array) -> None:
     axes = plots.panels(len(stages), width=2.5, height=2.7)
     for i, (ax, points) in enumerate(zip(axes, stages, strict=True)):
-        ax.scatter(*np.transpose(points), s=8, color=plots.BLUE)
+        first, second = np.transpose(points)
+        ax.scatter(first, second, s=8, color=plots.BLUE)
         ax.set_aspect("equal", adjustable="datalim")
         plots.label(ax, "first", "" if i else "second", f"after layer {i}" if i else "input")
-    axes[-1].scatter(*np.transpose(direct), s=60, facecolors="none", edgecolors=plots.ORANGE)
+    first, second = np.transpose(direct)
+    axes[-1].scatter(first, second, s=60, facecolors="none", edgecolors=plots.ORANGE)
 
 
 def descent(x: Array, y: Array, lines: list[Array], losses: list[float]) -> None:

@@ -25,7 +25,7 @@ def output_layer() -> None:
 
 def temperature(temperatures: Sequence[float], table: Array, T: float, row: Array) -> None:
     left, right = plots.panels(2, width=4, height=3)
-    names = [f"class {k}" for k in range(table.shape[1])]
+    names = [f"class {k + 1}" for k in range(table.shape[1])]
     left.bar(names, np.ravel(row), color=plots.COLOURS[: len(names)])
     left.set_ylim(0, 1.05)
     plots.label(left, "scores 2, 1, 0.5 and −1", "probability", f"T = {T:g}")
@@ -79,4 +79,5 @@ def fused(leads: Array, pushes: dict[str, list[float]]) -> None:
     (ax,) = plots.panels(width=5.6)
     for name, values in pushes.items():
         ax.plot(leads, values, linewidth=2, label=name)
-    plots.label(ax, "lead of the wrong class's score", "push on the true score, $-\\partial L/\\partial z_c$")
+    push = "push on the true score, $-\\partial L/\\partial z_c$"
+    plots.label(ax, "lead of the wrong class's score", push)

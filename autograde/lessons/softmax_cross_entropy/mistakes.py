@@ -33,7 +33,7 @@ def one_shift_for_all_rows(z: Array) -> Array:
 
 
 @mistake(of=softmax)
-def shifted_by_the_mean(z: Array) -> Array:
+def shift_too_small(z: Array) -> Array:
     """Your shift is right in principle, but leaves positive scores in a row: where they lie far
     apart, the exponential still overflows. After the shift no score should be above 0."""
     e = np.exp(z - z.mean(axis=1, keepdims=True))

@@ -267,6 +267,15 @@ def fused_without_shift(z: Array, labels: Array) -> Any:
 
 
 @mistake(of=softmax_cross_entropy)
+def log_sum_exp_without_shift(z: Array, labels: Array) -> Any:
+    """Working with logarithms is the right idea, but the sum of exponentials inside yours still
+    overflows for large scores. Shift each row first, as your `softmax` does."""
+    log_p = z - np.log(np.exp(z).sum(axis=1, keepdims=True))
+    onehot = np.eye(z.shape[1])[labels]
+    return -np.mean(log_p[onehot == 1]), (np.exp(log_p) - onehot) / len(z)
+
+
+@mistake(of=softmax_cross_entropy)
 def logarithm_of_a_rounded_probability(z: Array, labels: Array) -> Any:
     """The mathematics is right, but a tiny probability rounds to 0, and its logarithm is then
     infinite. The logarithm of a softmax can be written without ever forming that probability."""

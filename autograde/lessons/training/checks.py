@@ -14,7 +14,7 @@ lesson = Lesson("06_training")
 
 Params = list[tuple[Array, ...]]
 
-CHAINS = [
+CHAINS: list[tuple[int, str, list[Any]]] = [
     (ORDINARY, "three links", [STRETCH, WAVE, STRETCH]),
     (ORDINARY, "three links of one kind", [BEND, BEND, BEND]),
     (ORDINARY, "five links", [STRETCH, BEND, WAVE, STRETCH, WAVE]),
@@ -88,7 +88,9 @@ def binary_loss(draw: Draw) -> Probes:
     for B in (5, 3, 8):
         yield probe(f"{B} scores", draw.values(B, 1), draw.labels(B, 2)[:, None])
     yield edge("a single score", draw.values(1, 1), np.array([[1]]))
-    yield edge("integer scores, with a zero", np.array([[0], [-2], [1]]), np.array([[1.0], [1], [0]]))
+    yield edge(
+        "integer scores, with a zero", np.array([[0], [-2], [1]]), np.array([[1.0], [1], [0]])
+    )
     z = np.array([[40.0], [-40], [900], [-900]])
     yield extreme("large scores of the right sign", z, np.array([[1], [0], [1], [0]]))
     for label, score in enumerate([900.0, -900.0]):
@@ -111,7 +113,7 @@ def minibatches(draw: Draw) -> Probes:
 
 @lesson.exercise(points=1, returns="params")
 def sgd_step(draw: Draw) -> Probes:
-    def like(shapes: list[list[tuple[int, ...]]]) -> Params:
+    def like(shapes: Any) -> Params:
         return [tuple(draw.values(*shape) for shape in link) for link in shapes]
 
     for make, kind, shapes in [
@@ -147,7 +149,9 @@ def train(draw: Draw) -> Probes:
 
     yield probe("3 epochs of one batch", *call(draw.values(5, 2), draw.values(5, 2), 3, 5))
     yield probe("2 epochs of 7 equal rows, in batches of 3", *call(equal(7), equal(7), 2, 3))
-    yield edge("one epoch and a large batch size", *call(draw.values(4, 2), draw.values(4, 2), 1, 9))
+    yield edge(
+        "one epoch and a large batch size", *call(draw.values(4, 2), draw.values(4, 2), 1, 9)
+    )
     x, still = np.arange(16.0, 0, -1)[:, None], [(np.ones(1), np.zeros(1))]
     kind = "lr = 0 and batches of one row; losses are shown rising if each epoch has a new order"
     yield edge(kind, [STRETCH], still, soft_distance, x, x / 2, 0.0, 3, 1, draw.seed())

@@ -13,7 +13,7 @@ def chain() -> None:
     (ax,) = plots.panels(width=8.6, height=1.6)
     boxes = ["link 0\ndense: W1, b1", "link 1\nReLU", "link 2\ndense: W2, b2", "loss"]
     values = [f"values[{i}]" for i in range(4)]
-    plots.flow(ax, boxes, [*values, "L"], ["dx", "grad", "grad", "grad"])
+    plots.flow(ax, boxes, [*values, "a number"], ["dx", "grad", "grad", "grad"])
 
 
 def gradients(named: dict[str, Array]) -> None:
@@ -29,8 +29,8 @@ def depth(sizes: Mapping[str, tuple[list[float], list[float]]]) -> None:
         left.semilogy(layers, signal, linewidth=2, label=name)
         right.semilogy(layers, gradient, linewidth=2)
     for ax in (left, right):
-        ax.set_ylim(1e-35, 1e28)
-    plots.label(left, "layer", "size of its output", "Forwards, from layer 1", loc="upper left")
+        ax.set(ylim=(1e-35, 1e28), yticks=10.0 ** np.arange(-30, 21, 10))
+    plots.label(left, "layer", "size of its output", "Forwards, from layer 1", loc="lower left")
     plots.label(right, "layer", "size of its bias's gradient", "Backwards, from layer 30")
 
 
