@@ -40,11 +40,15 @@ class Graded:
     overviews: list[Overview]
 
 
+def _is_single(path: Path) -> bool:
+    return path.is_file() and path.suffix.lower() != ".zip"
+
+
 def require_usable(path: Path) -> None:
     """A class may hold unreadable files, but a call with nothing else is a slip."""
     if not path.exists():
         raise CourseError(f"{path} is not there.")
-    if path.is_file() and path.suffix.lower() != ".zip":
+    if _is_single(path):
         try:
             read_cells(path)
         except Unreadable as error:
@@ -78,7 +82,7 @@ def grade(course: Course, path: Path, options: Options, progress: Progress) -> G
             reads = _read(pool, download, progress)
             placed, unplaced = place(course, download, reads, options.assignment)
             owned = [_with_kept(course, each) for each in register.identify(placed, own)]
-            done = _grade(pool, list(_jobs(course, owned)), progress)
+            done = _grade(pool, list(_jobs(course, owned, _is_single(path))), progress)
         except BrokenProcessPool:
             raise CourseError("A grading process died. Run again: nothing is lost.") from None
         finally:
@@ -139,27 +143,34 @@ def _chosen(hand_ins: list[HandIn], student: str | None, known: list[Record]) ->
     return [h for h in hand_ins if student is None or ids & {s.id for s in h.students}]
 
 
-def _earlier_copy(course: Course, each: Owned, lesson: str) -> File | None:
-    """A notebook that this hand-in lacks, but an earlier one by the same student held."""
-    if lesson in each.placed.reads:
-        return None
-    submitted = course.folder.step("submitted", each.lead.folder, each.lead.assignment)
+def _copy(course: Course, lead: Record, lesson: str) -> File | None:
+    """The notebook that was graded last time."""
+    submitted = course.folder.step("submitted", lead.folder, lead.assignment)
     path = next(submitted.glob(f"{lesson}.*"), None)
-    return _named(course, each.lead.folder, File(path.name, path)) if path else None
+    return _named(course, lead.folder, File(path.name, path)) if path else None
 
 
 def _with_kept(course: Course, each: Owned) -> Owned:
     kept = [
         f"This hand-in lacks {lesson}, so the notebook from an earlier one stands."
         for lesson in course.assignments[each.lead.assignment].lessons
-        if _earlier_copy(course, each, lesson)
+        if lesson not in each.placed.reads and _copy(course, each.lead, lesson)
     ]
     return replace(each, members=[replace(r, notes=r.notes + kept) for r in each.members])
 
 
-def _jobs(course: Course, owned: list[Owned]) -> Iterator[Job]:
+def _jobs(course: Course, owned: list[Owned], single: bool) -> Iterator[Job]:
     for each in owned:
-        name, students = each.lead.assignment, {r.student: r.folder for r in each.members}
-        for lesson in course.assignments[name].lessons:
-            read, copy = each.placed.reads.get(lesson), _earlier_copy(course, each, lesson)
-            yield Job(lesson, name, students, course.edition(name), read, copy, each.placed.cause)
+        lead, placed = each.lead, each.placed
+        loose = placed.hand_in.origin["platform"] == "folder" != lead.origin["platform"]
+        for lesson in course.assignments[lead.assignment].lessons:
+            yield Job(
+                lesson=lesson,
+                assignment=lead.assignment,
+                students={record.student: record.folder for record in each.members},
+                edition=course.edition(lead.assignment),
+                read=placed.reads.get(lesson),
+                copy=_copy(course, lead, lesson),
+                by_staff=single or loose,
+                empty=placed.cause,
+            )

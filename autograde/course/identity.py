@@ -13,7 +13,6 @@ from autograde.course.results import Record
 from autograde.lms import Origin, folder_names
 
 STEPS = ("submitted", "autograded")
-REPLACED = "Marked from a file that staff gave. The platform's id and time of hand-in stand."
 NO_WORKSHEET = "Graded without the worksheet this time, so the earlier time and group stand."
 
 
@@ -62,16 +61,16 @@ class Register:
         if own:
             time = hand_in.submitted and hand_in.submitted.astimezone(UTC)
             return [replace(r, submitted=time) for r in self._groups.get((id, each.assignment), [])]
-        earlier, note = None, ""
+        earlier, notes = None, each.notes
         if hand_in.origin["platform"] == "folder":
-            earlier, note = self._students.get((id, each.assignment)), REPLACED
+            earlier = self._students.get((id, each.assignment))
         elif (key := _upload(hand_in.origin, each.assignment)) and not hand_in.submitted:
-            earlier, note = self._uploads.get(key), NO_WORKSHEET
+            earlier, notes = self._uploads.get(key), [*notes, NO_WORKSHEET]
             earlier = earlier if earlier and earlier.submitted else None
         if not earlier or earlier.origin["platform"] == "folder":
             return []
         group = self._groups[earlier.marked_as, each.assignment]
-        return [replace(record, notes=[*each.notes, note]) for record in group]
+        return [replace(record, notes=notes) for record in group]
 
     def _afresh(self, each: Placed, folders: dict[str, str]) -> list[Record]:
         hand_in = each.hand_in

@@ -24,6 +24,8 @@ class Result:
     notes: list[str] = field(default_factory=list)  # repairs, for the TA
     unprotected: list[str] = field(default_factory=list)  # what confinement lacked
     edition: str = ""  # of the checks and their points
+    content: str = ""  # a digest of the file
+    replaces: str = ""  # a digest of the student's own, where staff gave this one in its place
     made_from: str = ""  # a digest of the file and the checks: if they are the same, so is this
 
     @property

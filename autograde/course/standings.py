@@ -10,6 +10,8 @@ from autograde.course.results import Record, Result
 from autograde.judge.key import Sheet
 from autograde.report.standing import Item, Part, Standing
 
+BY_STAFF = "Staff gave this file in place of the one handed in, whose time stands."
+
 
 def standings(
     course: Course, assignment: Assignment, records: list[Record], ledger: Ledger
@@ -91,7 +93,8 @@ def _part(ledger: Ledger, record: Record, sheet: Sheet, result: Result) -> Part:
         )
     if any(item.outdated for item in items):
         ledger.put(notebook, flagged=True)
-    return Part(lesson, items, result.file, result.unreadable, result.notes, result.unprotected)
+    notes = [*result.notes, *[BY_STAFF] * bool(result.replaces)]
+    return Part(lesson, items, result.file, result.unreadable, notes, result.unprotected)
 
 
 def confirm(ledger: Ledger, grade: Row) -> None:

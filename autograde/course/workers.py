@@ -47,7 +47,8 @@ class Job:
     students: dict[str, str]  # id -> folder, first the one that the gradebook knows
     edition: str
     read: Read | None  # None where the hand-in lacks this lesson
-    earlier_copy: File | None  # of it, from an earlier hand-in
+    copy: File | None  # of the notebook that was graded last time
+    by_staff: bool  # it did not come the way that the class's work does
     empty: str  # the cause, where the hand-in holds nothing at all
 
 
@@ -83,21 +84,28 @@ class Worker:
 
     def grade(self, job: Job) -> Done:
         """The results are written last: a run that is cut short redoes what has none."""
-        if job.earlier_copy:
-            job = replace(job, read=self.read(job.earlier_copy))
-        content = job.read.file.path.read_bytes() if job.read else b""
-        name = job.read.file.name if job.read else job.empty
-        made_from = files.digest(job.edition, content, name, *job.students)
         paths = {id: self.folder.result(at, job.lesson) for id, at in job.students.items()}
         old = [Result.read(path) for path in paths.values() if path.exists()]
+        last = old[0] if old else Result("", job.lesson, 0)
+        content = job.read.file.path.read_bytes() if job.read else b""
+        superseded = not job.by_staff and files.digest(content) == last.replaces
+        if job.copy and (superseded or not job.read):
+            job, content = replace(job, read=self.read(job.copy)), job.copy.path.read_bytes()
+        this, name = files.digest(content), job.read.file.name if job.read else job.empty
+        made_from = files.digest(job.edition, this, name, *job.students)
         sound = [result for result in old if not (result.unreadable or "").startswith(OUR_FAULT)]
         skipped = [result.made_from for result in sound] == [made_from] * len(paths)
-        result = old[0] if skipped else self._mark(job)
-        result = replace(result, edition=job.edition, made_from=made_from)
+        result = replace(
+            last if skipped else self._mark(job),
+            edition=job.edition,
+            content=this,
+            replaces=_replaced(job, last, this),
+            made_from=made_from,
+        )
         self._file_away(job, result, content, skipped)
         for id, path in paths.items() if not skipped else ():
             files.write_json(path, replace(result, student=id).to_json())
-        before = (old[0].score, old[0].max_score) if old else None
+        before = (last.score, last.max_score) if old else None
         after = (result.score, result.max_score)
         return Done(list(job.students), job.lesson, skipped, before, after, result.unprotected)
 
@@ -136,6 +144,14 @@ class Worker:
                 [f"{result.file}: {result.unreadable}"] if result.unreadable else result.notes,
             )
             files.write(shown, book)
+
+
+def _replaced(job: Job, last: Result, content: str) -> str:
+    """A file that staff gave stands until the student hands in something new."""
+    if content == last.content:
+        return last.replaces
+    theirs = last.replaces or last.content
+    return theirs if job.by_staff and content != theirs else ""
 
 
 def _our_fault(error: Exception) -> str:

@@ -87,7 +87,7 @@ def test_download_to_upload(tmp_path, platform):
         assert "B times too small" in exported(course, platform, "grades").read_text("utf-8")
 
 
-def test_a_mended_file_keeps_the_platform_and_the_time(tmp_path):
+def test_a_mended_file_keeps_the_time_and_stands_until_new_work_comes(tmp_path):
     course, people = new_course(tmp_path, POLICY), [PEOPLE[0], replace(PEOPLE[4], when=LATE)]
     download, worksheet = moodle(tmp_path, people)
     autograde("grade", download, "--course", course, "--roster", worksheet)
@@ -100,6 +100,15 @@ def test_a_mended_file_keeps_the_platform_and_the_time(tmp_path):
         "7711": 10,
         "7715": 8,
     }
+
+    for again in ([download, "--roster", worksheet], [course]):
+        autograde("grade", *again, "--course", course)
+        assert grades(course)["7715"] == 8
+        assert "Staff gave this file" in page(course)
+    download, _ = moodle(tmp_path, [replace(PEOPLE[4], files={FILE: WRONG})])
+    autograde("grade", download, "--course", course, "--roster", worksheet)
+    assert grades(course)["7715"] == 7
+    assert "Staff gave this file" not in page(course)
 
 
 def test_a_regrade_from_the_course_folder_keeps_all_that_canvas_said(tmp_path):
