@@ -24,7 +24,9 @@ PUBLIC_SEED = "public"
 
 def caller(exercise: Exercise, function: Function) -> Caller:
     subject = Local({exercise.id: function})
-    return lambda calls: subject.call(Request(exercise.id, calls, twice=exercise.random))
+    return lambda calls, twice=exercise.random: subject.call(
+        Request(exercise.id, calls, twice=twice)
+    )
 
 
 def tried(exercise: Exercise, key: Key, function: Function) -> Trial:

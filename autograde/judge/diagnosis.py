@@ -8,6 +8,7 @@ from autograde.judge import clues
 from autograde.judge.compare import describe, same
 from autograde.judge.influence import Caller, influence
 from autograde.judge.known import CHANGED, recognise
+from autograde.judge.probe import Seed
 from autograde.judge.subject import Raised, Survey
 from autograde.judge.trial import MALFORMED, REPEATS, UNSPLIT, Case, Trial, readings_of
 from autograde.judge.verdict import Finding, listed
@@ -79,10 +80,23 @@ def _unlisted(trial: Trial, outputs: list[int], survey: Survey, call: Caller) ->
         return [Finding("missing-return", text)]
     if trial.exercise.measure:
         return [_readings(returned[0])]
-    if whole := _packing(trial, returned):
+    if whole := _packing(trial, returned) or _unsteady(returned[0], call):
         return [whole]
     moves = cache(lambda: influence(trial.exercise, trial.key.probes, call))
     return [_output(clues.Output(trial, output, call), survey, moves) for output in outputs]
+
+
+def _unsteady(case: Case, call: Caller) -> Finding | None:
+    if case.outcome.touched or any(isinstance(arg, Seed) for arg in case.probe.args):
+        return None
+    (outcome,) = call([case.probe.args], twice=True)
+    if outcome.raised or same(outcome.again, outcome.value, 1e-9):
+        return None
+    return Finding(
+        "differs-every-call",
+        "Two calls with the same arguments gave different results. Nothing in this function should "
+        "be drawn at random, or depend on what an earlier call has left behind.",
+    )
 
 
 def _readings(case: Case) -> Finding:

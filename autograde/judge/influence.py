@@ -1,7 +1,6 @@
 """Finding out, by changing one argument at a time, which arguments an output depends on."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,7 +10,11 @@ from autograde.judge.probe import ORDINARY, Probe
 from autograde.judge.subject import Outcome
 from autograde.judge.trial import split
 
-Caller = Callable[[list[tuple[Any, ...]]], list[Outcome]]
+
+class Caller(Protocol):
+    """Calls the answer once, or twice in a row, with each tuple of arguments."""
+
+    def __call__(self, calls: list[tuple[Any, ...]], twice: bool = False) -> list[Outcome]: ...
 
 
 def _nudged(arg: Any) -> list[Any]:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from autograde.judge.diagnosis import diagnose, stopped
+from autograde.judge.diagnosis import changed, diagnose, stopped
 from autograde.judge.evidence import evidence
 from autograde.judge.exercise import Exercise
 from autograde.judge.key import Key
@@ -48,19 +49,20 @@ def judge(task: Task, subject: Subject, survey: Survey) -> Verdict:
 
 
 def _call(
-    task: Task, subject: Subject, calls: list[tuple[Any, ...]], hidden: bool = False
+    task: Task,
+    subject: Subject,
+    calls: list[tuple[Any, ...]],
+    twice: bool = False,
+    hidden: bool = False,
 ) -> list[Outcome]:
-    exercise = task.exercise
-    return subject.call(
-        Request(
-            exercise.id, calls, task.ban, exercise.random, hidden, exercise.seconds, task.stand_ins
-        )
-    )
+    name, seconds = task.exercise.id, task.exercise.seconds
+    return subject.call(Request(name, calls, task.ban, twice, hidden, seconds, task.stand_ins))
 
 
 def _try(task: Task, subject: Subject, key: Key) -> Trial:
     calls = [probe.arguments() for probe in key.probes]
-    return Trial.of(task.exercise, key, _call(task, subject, calls, hidden=key is task.hidden))
+    outcomes = _call(task, subject, calls, task.exercise.random, hidden=key is task.hidden)
+    return Trial.of(task.exercise, key, outcomes)
 
 
 def _by_outputs(task: Task, subject: Subject, survey: Survey) -> Verdict:
@@ -88,7 +90,7 @@ def _in_tiers(task: Task, subject: Subject, survey: Survey) -> Verdict:
         if not task.hidden:
             findings += _forecast(task.exercise, max(case.outcome.seconds for case in trial.cases))
         if trial.changed:
-            findings += diagnose(replace(trial, key=task.public), survey, lambda calls: [])
+            findings.append(changed(replace(trial, key=task.public)))
         return task.verdict("passed" if earned == 1 else "failed", earned, findings)
     raised = trial.failing[0].outcome.raised
     if raised and raised.cause == "timeout":
@@ -114,7 +116,7 @@ def _explained(
 ) -> Verdict:
     if handed := _handed_over([public]):
         return task.verdict("failed", 0, [stopped(handed)])
-    findings = diagnose(public, survey, lambda calls: _call(task, subject, calls))
+    findings = diagnose(public, survey, partial(_call, task, subject))
     stops = [
         case.outcome.raised
         for case in public.cases

@@ -11,6 +11,7 @@ from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_st
 from typing import Any
 
 import numpy as np
+from numpy.random import mtrand
 
 from autograde.judge.plain import plain
 from autograde.judge.probe import Seed
@@ -91,8 +92,8 @@ def quietly() -> Iterator[io.StringIO]:
     The global generators are seeded, so that an answer that uses them is marked the same each time.
     """
     printed = _Brief()
-    states = np.random.get_bit_generator(), random.getstate()
-    np.random.set_bit_generator(_SPARE)
+    states = mtrand.get_bit_generator(), random.getstate()
+    mtrand.set_bit_generator(_SPARE)
     np.random.seed(0)
     random.seed(0)
     try:
@@ -105,7 +106,7 @@ def quietly() -> Iterator[io.StringIO]:
             warnings.simplefilter("ignore")
             yield printed
     finally:
-        np.random.set_bit_generator(states[0])
+        mtrand.set_bit_generator(states[0])
         random.setstate(states[1])
 
 

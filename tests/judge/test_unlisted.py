@@ -44,6 +44,11 @@ CASES = [
         "same-every-call",
         "Two calls in a row",
     ),
+    (
+        "def dropout_eval(x, p):\n    return x * (np.random.rand(*x.shape) > p) * 1.5",
+        "differs-every-call",
+        "different results",
+    ),
     (LINEAR + "raise NotImplementedError()\n    return x @ W.T + b", "stub-line-left-in", "raise"),
 ]
 

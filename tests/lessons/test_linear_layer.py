@@ -8,7 +8,7 @@ pytestmark = pytest.mark.xdist_group(LESSON)
 
 
 def test_both_ways_were_timed_at_each_width(seen):
-    """How much faster a matrix product is, is a matter for `benchmarks/notebooks.py`."""
+    """No test asserts a speed, which depends on the machine."""
     assert [len(times) for times in seen.seconds.values()] == [len(seen.widths)] * 2
 
 

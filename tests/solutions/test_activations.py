@@ -4,9 +4,10 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 import pytest
-from scipy import optimize, special
+from scipy import special
 
 from solutions import activations
+from tests.solutions.differences import differences
 
 X = np.array([[-3.0, -0.7, 0.2], [1.5, -0.01, -2.2], [0.6, 4.0, 0.9], [-1.1, 2.4, -5.0]])
 GRAD = np.random.default_rng(0).normal(size=X.shape)
@@ -22,10 +23,6 @@ PRINTED = {  # as on the slides, which Decimal can follow without overflow
     "elu": lambda x, alpha: alpha * (x.exp() - 1) if x < 0 else x,
 }
 ALPHA = {"leaky_relu": (0.01,), "elu": (1.7,)}
-
-
-def differences(f, x):
-    return optimize.approx_fprime(x.ravel(), lambda v: f(v.reshape(x.shape))).reshape(x.shape)
 
 
 @pytest.mark.filterwarnings("error")

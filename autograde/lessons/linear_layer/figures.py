@@ -12,7 +12,7 @@ def units() -> None:
     one, many = plots.panels(2, width=3.8, height=2.8)
     inputs = ["$x_1$", "$x_2$", "$x_3$"]
     plots.network(one, [inputs, ["$y$"]], ["N inputs", "one unit"], gap=3)
-    for n, height in enumerate([0.75, 0.15, -0.45], 1):
+    for n, height in enumerate([0.7, 0.12, -0.38], 1):
         one.text(1.4, height, f"$w_{n}$", ha="center")
     plots.network(many, [inputs, ["$y_1$", "$y_2$"]], ["N inputs", "M units"], gap=3)
     many.text(1.5, 0.95, "$w_{11}$", ha="center")
