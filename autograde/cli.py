@@ -28,18 +28,21 @@ Jobs = Annotated[int | None, Option(min=1, help="Processes to use; by default on
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def lab(
     context: typer.Context,
-    folder: Annotated[Path, Argument(metavar="[DIR]")] = Path("notebooks"),
+    folder: Annotated[Path | None, Argument(metavar="[DIR]")] = None,
     start: Annotated[bool, Option("--open/--no-open", help="Start JupyterLab.")] = True,
 ) -> None:
     """Open the notebooks in JupyterLab, first copying to DIR those that are not there.
 
-    Nothing is overwritten. Options after DIR go to JupyterLab.
+    Nothing is overwritten. DIR is by default this folder if it holds notebooks of the course,
+    and otherwise notebooks/. Options after DIR go to JupyterLab.
     """
     from autograde.build.rebuild import write_notebooks
+    from autograde.course.selfcheck import own_folder
     from autograde.judge.catalog import lesson_names
 
     if str(folder).startswith("-"):  # no DIR was given, and this is JupyterLab's option
-        folder, context.args = Path("notebooks"), [str(folder), *context.args]
+        folder, context.args = None, [str(folder), *context.args]
+    folder = folder or own_folder()
     missing = [name for name in lesson_names() if not (folder / f"{name}.ipynb").exists()]
     write_notebooks(folder, missing, "student")
     kept = len(lesson_names()) - len(missing)
@@ -55,10 +58,13 @@ def check(
     notebooks: Annotated[list[Path] | None, Argument(metavar="[NOTEBOOK]...")] = None,
     as_json: Annotated[bool, Option("--json", help="Print a list of results.")] = False,
 ) -> None:
-    """Run the public checks. With no file, show your progress through the course."""
+    """Run the public checks. With no file, or a folder, show progress through the course."""
     from autograde.course.selfcheck import check_files, course_notebooks
 
-    paths = notebooks or course_notebooks()
+    folder = (
+        notebooks.pop() if notebooks and len(notebooks) == 1 and notebooks[0].is_dir() else None
+    )
+    paths = notebooks or course_notebooks(folder)
     results = check_files(paths)
     if as_json:
         print(json.dumps([result.to_json() for result in results], indent=1))
@@ -219,6 +225,8 @@ def demo(course: CourseDir = Path("demo-course"), jobs: Jobs = None) -> None:
 def main() -> None:
     """A call that cannot be carried out ends with one line and exit status 2."""
     terminal.prepare()
+    # jsonschema does without this checker of IRIs, which no notebook needs and takes 2 s to import.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         app()
     except Exception as error:

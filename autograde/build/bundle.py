@@ -6,6 +6,7 @@ import zipfile
 from dataclasses import replace
 
 from autograde.build import code, materials, notebook
+from autograde.build.requirements import requirements
 from autograde.judge import catalog, key
 from autograde.judge.key import Sheet
 from autograde.judge.mistake import Function
@@ -13,9 +14,8 @@ from autograde.judge.mistake import Function
 Files = dict[str, bytes]  # by path, with forward slashes
 
 PACKAGE = catalog.LESSONS.parent
-PRIVATE = ("mistakes", "accepted")
-REQUIREMENTS = "numpy>=1.26\nmatplotlib>=3.8\nipywidgets>=8.1\nscikit-learn>=1.4\nmnist1d>=0.0.2\n"
-SUPPORT_CELL = """# @title Support code: run this cell, and leave it as it is { display-mode: "form" }
+SUPPORT_CELL = """\
+# @title Support code: run this cell, and leave it as it is { display-mode: "form" }
 import base64, io, sys, tempfile, zipfile
 
 sys.path.insert(0, tempfile.mkdtemp(prefix="mlp-course-"))
@@ -42,9 +42,8 @@ def support(sheets: list[Sheet], earlier_checks: bool = True) -> Files:
     shipped = {home: replace(catalog.sheet(home), hints={}) for home in homes}
     files: Files = {}
     for lesson, sheet in (shipped | {sheet.lesson: sheet for sheet in sheets}).items():
-        folder = catalog.folder(lesson)
-        paths += [path for path in folder.glob("*.py") if not path.name.startswith(PRIVATE)]
-        stored = f"autograde/lessons/{folder.name}/{catalog.STORED}"
+        paths += materials.public_modules(lesson)
+        stored = f"autograde/lessons/{catalog.folder(lesson).name}/{catalog.STORED}"
         files[stored] = key.dumps(replace(sheet, answers={})).encode()
     files |= {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
     library = {"__init__": '"""References from earlier assignments."""\n'}
@@ -55,7 +54,8 @@ def support(sheets: list[Sheet], earlier_checks: bool = True) -> Files:
 
 def handout(sheets: list[Sheet], edition: notebook.Edition) -> Files:
     books = {f"{s.lesson}.ipynb": notebook.dumps(notebook.notebook(s, edition)) for s in sheets}
-    texts = books | {"requirements.txt": REQUIREMENTS}
+    needed = requirements([sheet.lesson for sheet in sheets])
+    texts = books | {"requirements.txt": "".join(f"{line}\n" for line in needed)}
     return {name: text.encode() for name, text in texts.items()} | support(sheets)
 
 

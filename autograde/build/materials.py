@@ -2,10 +2,13 @@
 
 import importlib
 from functools import cache
+from pathlib import Path
 
 from autograde.judge import catalog
 from autograde.judge.exercise import module_of
 from autograde.judge.mistake import Answer, Function, Mistake
+
+PRIVATE = ("mistakes", "accepted")  # how the names of a lesson's private modules begin
 
 
 class BuildError(Exception):
@@ -34,6 +37,12 @@ def homes(lessons: list[str]) -> dict[str, str]:
 def references_up_to(lesson: str) -> dict[str, Function]:
     lessons = [*lessons_before(lesson), lesson]
     return {name: function for each in lessons for name, function in references(each).items()}
+
+
+def public_modules(lesson: str) -> list[Path]:
+    """The others, which students get."""
+    paths = sorted(catalog.folder(lesson).glob("*.py"))
+    return [path for path in paths if not path.name.startswith(PRIVATE)]
 
 
 def mistakes(lesson: str, exercise: str | None = None) -> list[Mistake]:

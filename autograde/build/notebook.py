@@ -1,7 +1,8 @@
 """A lesson as a notebook: for students, solved, or as nbgrader's source."""
 
+import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from autograde.build import code, materials, text
@@ -29,11 +30,20 @@ def notebook(sheet: Sheet, edition: Edition = "student") -> Json:
         cells += _cells(sheet, part, f"after-{anchor}-{count}", edition)
     cells += [cell("markdown", "closing", CLOSING), cell("code", "summary", "lab.summary()")]
     metadata = {
-        "autograde": {"lesson": sheet.lesson},
+        "autograde": {
+            "lesson": sheet.lesson,
+            "built": stamp(edition, (c["source"] for c in cells)),
+        },
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python"},
     }
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def stamp(edition: Edition, sources: Iterable[str]) -> str:
+    """Kept in the metadata, so that a later build can tell whether anyone has edited a cell."""
+    texts = [edition, *filter(None, map(str.strip, sources))]
+    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
 
 
 def dumps(book: Json) -> str:
@@ -75,10 +85,10 @@ def _setup(sheet: Sheet) -> Json:
         "",
         "try:",
         "    from autograde import lab",
-        "except ModuleNotFoundError as error:",
+        "except ImportError as error:",
         "    raise SystemExit(",
         '        f"{error}. If this notebook came in a zip, unzip all of it and open the "',
-        '        "notebook from that folder. It also needs the packages in requirements.txt."',
+        '        "notebook from that folder. If it has a cell of support code, run that first."',
         "    ) from None",
         "from autograde.lab import check, hint, ready, solution",
         f"from autograde.lessons.{module_of(sheet.lesson)} import figures",

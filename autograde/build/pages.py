@@ -1,14 +1,47 @@
 """The solved course, executed, as linked HTML pages for reading without running."""
 
+import re
+from html import unescape
 from pathlib import Path
+from typing import Any
 
 import nbformat
+from jinja2 import DictLoader, pass_context
+from latex2mathml.converter import convert
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 from nbconvert import HTMLExporter
 
+from autograde.build.materials import BuildError
 from autograde.judge import catalog
 
 CELL_SECONDS = 600
+# JupyterLab's look, without the scripts that it would fetch.
+TEMPLATE = """{% extends "lab/index.html.j2" %}
+{% block html_head_js %}{% endblock %}
+{% block html_head_js_mermaidjs %}{% endblock %}
+{% block html_head_js_mathjax %}<style>
+main { max-width: 64em; margin: auto }
+math { font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math", "Noto Sans Math",
+  "DejaVu Math TeX Gyre", math; font-size: 108% }
+math[display="block"] { margin: 1em 0; overflow: auto hidden; padding: 0.2em 0 }
+</style>{% endblock %}"""
+CODE_OR_FORMULA = re.compile(r"<(code|pre)\b.*?</\1>|(\$\$?)([^$<]+)\2", re.DOTALL)
+
+
+class _Exporter(HTMLExporter):
+    """Formulas become MathML, which browsers draw with no script and so with no network."""
+
+    @pass_context
+    def markdown2html(self, context: Any, source: str) -> str:
+        return CODE_OR_FORMULA.sub(_mathml, super().markdown2html(context, source))
+
+
+def _mathml(found: re.Match[str]) -> str:
+    code, dollars, latex = found.groups()
+    if code:
+        return found[0]
+    return convert(unescape(latex), display="block" if dollars == "$$" else "inline")
 
 
 def execute(path: Path) -> nbformat.NotebookNode:
@@ -27,12 +60,21 @@ def page(book: nbformat.NotebookNode, lesson: str) -> str:
     menu = " · ".join(links)
     top, bottom = (nbformat.v4.new_markdown_cell(menu) for _ in range(2))
     linked = nbformat.v4.new_notebook(cells=[top, *book.cells, bottom], metadata=book.metadata)
-    exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True)
+    exporter = _Exporter(
+        extra_loaders=[DictLoader({"page.html.j2": TEMPLATE})],
+        template_file="page.html.j2",
+        exclude_input_prompt=True,
+        exclude_output_prompt=True,
+    )
     html, _ = exporter.from_notebook_node(linked, {"metadata": {"name": lesson}})
     return str(html)
 
 
 def write_page(notebook: Path) -> Path:
     target = notebook.with_suffix(".html")
-    target.write_text(page(execute(notebook), notebook.stem), encoding="utf-8")
+    try:
+        book = execute(notebook)
+    except CellExecutionError as error:
+        raise BuildError(f"{notebook} stops with {error.ename}: {error.evalue}") from None
+    target.write_text(page(book, notebook.stem), encoding="utf-8")
     return target

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from autograde.build import code, keys, notebook
+from autograde.build import keys, notebook
 from autograde.build.materials import BuildError
 from autograde.judge import catalog, key
 from autograde.lab.source import Unreadable, read_cells
@@ -56,29 +56,20 @@ def rebuild(solved: Path | None, force: bool) -> Iterator[str]:
         written = write_notebooks(folder, [name for name in lessons if name not in kept], edition)
         yield f"Wrote {len(written)} {edition} notebooks to {folder}"
         for name in kept:
-            yield f"Kept {folder / name}.ipynb, which holds someone's work; --force replaces it."
+            yield f"Kept {folder / name}.ipynb, which may hold someone's work; --force replaces it."
 
 
 def _holds_work(folder: Path, lesson: str, edition: notebook.Edition) -> bool:
-    """Whether it has been edited since it was built, in an answer or in a cell of its own."""
+    """Whether the file is anything other than what some build of this edition wrote."""
     path = folder / f"{lesson}.ipynb"
     if not path.exists():
         return False
     try:
-        cells = read_cells(path).cells
+        document = read_cells(path)
     except Unreadable:
         return True
-    fresh = {c["id"]: c for c in notebook.notebook(catalog.sheet(lesson), edition)["cells"]}
-    untouched = (f'"""\n{code.STUB}', notebook.UNANSWERED) if edition == "student" else ()
-    for cell in [cell for cell in cells if cell.source and not cell.source.endswith(untouched)]:
-        id = cell.labels[0] if cell.labels else ""
-        ours = fresh.get(id, {})
-        if ours.get("metadata", {}).get("nbgrader", {}).get("solution"):
-            if cell.source != ours["source"]:
-                return True
-        elif not ours and not id.startswith(("after-", "check-", "prompt-")):
-            return True
-    return False
+    built = notebook.stamp(edition, (cell.source for cell in document.cells))
+    return document.metadata.get("autograde") != {"lesson": lesson, "built": built}
 
 
 def write_notebooks(folder: Path, lessons: Iterable[str], edition: notebook.Edition) -> list[Path]:

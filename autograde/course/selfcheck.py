@@ -28,12 +28,19 @@ def check_files(paths: list[Path]) -> list[Result]:
         return [papers[each.lesson].mark(runner, path.stem, each) for path, each in pairs]
 
 
-def course_notebooks() -> list[Path]:
-    """The learner's notebooks: in this folder, or else in `notebooks` below it."""
-    for folder in (Path(), Path("notebooks")):
-        paths = [folder / f"{lesson}.ipynb" for lesson in catalog.lesson_names()]
-        if found := [path for path in paths if path.is_file()]:
-            return found
-    raise CourseError(
-        "No notebook of the course is here. Go to their folder, or run autograde lab."
-    )
+def _notebooks_in(folder: Path) -> list[Path]:
+    paths = [folder / f"{lesson}.ipynb" for lesson in catalog.lesson_names()]
+    return [path for path in paths if path.is_file()]
+
+
+def own_folder() -> Path:
+    """Where the learner's notebooks are: in this folder, or else in `notebooks` below it."""
+    return Path() if _notebooks_in(Path()) else Path("notebooks")
+
+
+def course_notebooks(folder: Path | None = None) -> list[Path]:
+    if found := _notebooks_in(folder or own_folder()):
+        return found
+    if folder:
+        raise CourseError(f"{folder} is a folder that holds no notebook of the course.")
+    raise CourseError("No notebook of the course is here. Name their folder, or run autograde lab.")

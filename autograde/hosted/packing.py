@@ -64,9 +64,8 @@ def _code(last: str) -> bundle.Files:
     package, library = bundle.PACKAGE, Path(solutions.__file__).parent
     paths = [path for pattern in ENGINE.split() for path in package.glob(pattern)]
     so_far = [*materials.lessons_before(last), last]
-    for lesson in map(catalog.folder, so_far):
-        paths += [path for path in lesson.glob("*.py") if not path.name.startswith(bundle.PRIVATE)]
-        paths.append(lesson / catalog.STORED)
+    for lesson in so_far:
+        paths += [*materials.public_modules(lesson), catalog.folder(lesson) / catalog.STORED]
     later = [module_of(lesson) for lesson in catalog.lesson_names() if lesson not in so_far]
     references = [path for path in library.glob("*.py") if path.stem not in later]
     return _under(package.parent, paths) | _under(library.parent, references)

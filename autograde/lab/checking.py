@@ -29,16 +29,14 @@ def check(exercise: Any) -> Card:
     """Try the notebook's function of this name on the probes, and show a card."""
     session = current()
     name = name_of(exercise, session.sheet.keys)
-    verdict = verdict_on(session, name)
+    verdict = _judged(session, name)
     hinted = session.sheet.hints[name] and verdict.status != "passed"
     return Card(verdict, f'For a nudge, run `hint("{name}")` in a new cell.' if hinted else "")
 
 
-def verdict_on(session: Session, name: str) -> Verdict:
+def _judged(session: Session, name: str) -> Verdict:
     verdict = Marker(session.scheme, Local(session.namespace)).mark(name)
-    session.passed.pop(name, None)
-    if verdict.status == "passed":
-        session.passed[name] = _objects(session, name)
+    session.checked[name] = verdict, _objects(session, name)
     return verdict
 
 
@@ -47,11 +45,17 @@ def _objects(session: Session, name: str) -> list[Any]:
     return [function, *map(session.namespace.get, reach(function, session.namespace)[0])]
 
 
-def passes(session: Session, name: str) -> bool:
+def verdict_on(session: Session, name: str) -> Verdict:
     """Without checking again, if nothing that the function uses has been redefined."""
-    before, now = session.passed.get(name, []), _objects(session, name)
-    unchanged = list(map(id, before)) == list(map(id, now))
-    return unchanged or verdict_on(session, name).status == "passed"
+    if name in session.checked:
+        verdict, before = session.checked[name]
+        if list(map(id, before)) == list(map(id, _objects(session, name))):
+            return verdict
+    return _judged(session, name)
+
+
+def passes(session: Session, name: str) -> bool:
+    return verdict_on(session, name).status == "passed"
 
 
 def ready(*exercises: str) -> bool:

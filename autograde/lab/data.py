@@ -9,6 +9,9 @@ import numpy as np
 from autograde.judge.probe import Array
 
 Data = tuple[Array, Array]  # (x, y), with one sample in each row
+# What a students' zip has to ask for, if its notebooks use this data set.
+PACKAGE_OF = dict.fromkeys(["iris", "digits", "diabetes", "breast_cancer"], "sklearn")
+PACKAGE_OF["mnist1d"] = "mnist1d"
 
 
 def _bundled(name: str) -> Data:

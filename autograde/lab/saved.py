@@ -4,7 +4,6 @@ import codeop
 import importlib
 import linecache
 import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,10 +15,10 @@ from autograde.judge.exercise import module_of
 from autograde.judge.key import Sheet
 from autograde.judge.local import Local, quietly
 from autograde.judge.marking import Marker, Scheme
-from autograde.judge.verdict import HEADLINES, listed
-from autograde.lab.checking import passes, verdict_on
+from autograde.judge.verdict import HEADLINES, Verdict, listed
+from autograde.lab.checking import verdict_on
 from autograde.lab.display import Shown, show
-from autograde.lab.session import NotAtHand, Session, current, under_nbgrader
+from autograde.lab.session import NotAtHand, Session, current, on_colab, under_nbgrader
 from autograde.lab.source import Document, Program, Unreadable, read_cells
 
 
@@ -44,23 +43,35 @@ def earlier(name: str) -> Any:
 
 def _earlier(name: str, lesson: str) -> tuple[Any, str]:
     """The function, and a few words on whose it is."""
-    own, path = None, Path(f"{lesson}.ipynb")
+    own, tried, path = None, False, Path(f"{lesson}.ipynb")
     if path.is_file() and lesson in catalog.lesson_names():
         with suppress(Unreadable):
             sheet = catalog.sheet(lesson)
-            program = Program(read_cells(path).cells, sheet.keys)
-            if program.defines(name):
+            program = _program(read_cells(path), sheet)
+            if tried := program.defines(name):
                 namespace = _load(program, name, sheet, path)
                 if _marker(sheet, namespace).mark(name).status == "passed":
                     return namespace[name], "your own"
                 own = namespace.get(name)
     with suppress(ImportError, AttributeError):
         reference = getattr(importlib.import_module(f"solutions.{module_of(lesson)}"), name)
-        return reference, "the reference" + (", as yours does not pass yet" if own else "")
+        return reference, "the reference" + (", as yours does not pass yet" if tried else "")
     if own:
         return own, f"your own, which does not pass yet in {path}"
-    where = f"write it in {path}, save that file in this folder, and run the first cell again"
+    bring = "upload that file in Colab's Files pane" if on_colab() else "save it in this folder"
+    where = f"write it in {path}, {bring}, and run this notebook's set-up cell again"
     return NotAtHand(f"`{name}` is not at hand: {where}."), f"not at hand; {where}"
+
+
+def _program(document: Document, sheet: Sheet) -> Program:
+    """As in grading, the lesson's own cells do not displace a helper of the same name."""
+    given = [
+        cell.source
+        for cell in document.cells
+        if any(label.startswith("after-") for label in cell.labels)
+        and not any(f"def {name}(" in cell.source for name in sheet.keys)
+    ]
+    return Program(document.cells, sheet.keys, given)
 
 
 def _load(program: Program, name: str, sheet: Sheet, path: Path) -> dict[str, Any]:
@@ -92,10 +103,10 @@ def summary() -> None:
     names = [name for name, points in sheet.points.items() if points]
     if found:
         path, document = found
-        program = Program(document.cells, sheet.keys)
+        program = _program(document, sheet)
         verdicts = [_marker(sheet, _load(program, n, sheet, path)).mark(n) for n in names]
-        behind = [v.id for v in verdicts if v.status != "passed" and passes(session, v.id)]
-        title, notes = f"The saved file, {path.name}", _notes(sheet, document, behind)
+        behind = [v.id for v in verdicts if _lags(v, session)]
+        title, notes = f"The saved file, {path.name}", _notes(sheet, document, program, behind)
     else:
         verdicts = [verdict_on(session, name) for name in names]
         title, notes = "The functions in this running notebook", [_not_on_disk()]
@@ -110,8 +121,17 @@ def summary() -> None:
     show(Shown("\n".join([f"{title}: {card.points(score, most)}", *lines, *notes]), html))
 
 
+def _lags(saved: Verdict, session: Session) -> bool:
+    if saved.status == "passed":
+        return False
+    here = verdict_on(session, saved.id)
+    return here.credit > saved.credit or saved.status == "not_attempted" != here.status
+
+
 def _saved(session: Session) -> tuple[Path, Document] | None:
     """This notebook's file. JupyterLab and VS Code tell the kernel its name, if it was renamed."""
+    if on_colab():
+        return None  # a file of that name would be an upload, and not this notebook
     told = session.namespace.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", "")
     lesson = session.sheet.lesson
     for path in (Path(Path(told).name), Path(f"{lesson}.ipynb")):
@@ -123,12 +143,16 @@ def _saved(session: Session) -> tuple[Path, Document] | None:
     return None
 
 
-def _notes(sheet: Sheet, document: Document, behind: list[str]) -> list[str]:
-    notes = []
+def _notes(sheet: Sheet, document: Document, program: Program, behind: list[str]) -> list[str]:
+    notes = [
+        f"The saved `{name}` cannot be run: {problem.message}, in `{problem.text.strip()}`."
+        for name in sheet.keys
+        if (problem := program.problem(name))
+    ]
     if behind:
         notes.append(
-            f"The saved file lacks the {listed(behind)} that passed here. Save, and run this cell "
-            "again. If that does not help, the answer relies on a cell that has since changed."
+            f"The saved file lacks the {listed(behind)} that you have here. Save, and run this "
+            "cell again. If that does not help, the answer relies on a cell that has since changed."
         )
     blank = {label for c in document.cells if c.source == "YOUR ANSWER HERE" for label in c.labels}
     for number, id in enumerate(sheet.questions, 1):
@@ -140,6 +164,6 @@ def _notes(sheet: Sheet, document: Document, behind: list[str]) -> list[str]:
 
 
 def _not_on_disk() -> str:
-    if "google.colab" in sys.modules:
+    if on_colab():
         return "To hand in from Colab, choose File, Download, Download .ipynb, and send that file."
     return "The notebook's file was not found in this folder, so what it holds is not known."

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from autograde.judge import catalog
 from autograde.judge.key import Key, Sheet
 from autograde.judge.marking import Scheme
-from autograde.judge.verdict import listed
+from autograde.judge.verdict import Verdict, listed
 
 
 @dataclass
@@ -20,7 +21,8 @@ class Session:
     hints_shown: dict[str, int] = field(default_factory=dict)
     origins: dict[str, str] = field(default_factory=dict)  # whose each earlier function is
     origins_card: Any = None  # the output that says so
-    passed: dict[str, list[Any]] = field(default_factory=dict)  # with the objects that passed
+    # The last verdict on each exercise, and the objects that were judged.
+    checked: dict[str, tuple[Verdict, list[Any]]] = field(default_factory=dict)
 
     @property
     def scheme(self) -> Scheme:
@@ -54,6 +56,10 @@ def current() -> Session:
 
 def under_nbgrader() -> bool:
     return "NBGRADER_EXECUTION" in os.environ
+
+
+def on_colab() -> bool:
+    return "google.colab" in sys.modules
 
 
 def name_of(given: Any, names: Iterable[str]) -> str:

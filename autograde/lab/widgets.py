@@ -39,7 +39,13 @@ def explore(draw: Callable[..., Any], **controls: Control) -> None:
         widget.observe(redraw, names="value")
     row = ipywidgets.HBox(list(widgets.values()), layout={"flex_flow": "row wrap"})
     # One output with both forms: a front end without widgets falls back on the picture.
-    show(ipywidgets.VBox([row, image])._repr_mimebundle_() | static, raw=True)
+    # It is spelled out, since ipywidgets 7, which Colab has, offers no method that gives it.
+    view = {
+        "version_major": 2,
+        "version_minor": 0,
+        "model_id": ipywidgets.VBox([row, image]).model_id,
+    }
+    show({"application/vnd.jupyter.widget-view+json": view} | static, raw=True)
 
 
 def _picture(draw: Callable[..., Any], values: dict[str, Any]) -> bytes:

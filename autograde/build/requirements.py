@@ -1,0 +1,43 @@
+"""The packages that an assignment's notebooks need, read off their code."""
+
+import ast
+import sys
+from collections.abc import Iterator
+
+from autograde.build import code, materials, text
+from autograde.lab.data import PACKAGE_OF
+
+ALWAYS = ("numpy", "matplotlib", "ipywidgets")  # what `lab` itself uses
+OURS = ("autograde", "solutions")
+RELEASES = {  # by the name that is imported; any other package is taken to be named so
+    "ipywidgets": "ipywidgets>=7.7",
+    "matplotlib": "matplotlib>=3.8",
+    "mnist1d": "mnist1d>=0.0.2",
+    "numpy": "numpy>=1.26",
+    "scipy": "scipy>=1.11",
+    "sklearn": "scikit-learn>=1.4",
+}
+PARTS_OF_MATPLOTLIB = ("cycler", "mpl_toolkits")
+
+
+def requirements(lessons: list[str]) -> list[str]:
+    imported = {name for lesson in lessons for source in _code(lesson) for name in _imports(source)}
+    others = imported - {*OURS, *PARTS_OF_MATPLOTLIB, *sys.stdlib_module_names}
+    return sorted(RELEASES.get(name, name) for name in {*ALWAYS, *others})
+
+
+def _code(lesson: str) -> Iterator[str]:
+    yield from (part.source for part in text.parts(lesson) if isinstance(part, text.Given))
+    yield from (path.read_text(encoding="utf-8") for path in materials.public_modules(lesson))
+    yield from code.library(materials.references(lesson).values()).values()
+
+
+def _imports(source: str) -> Iterator[str]:
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Import(names):
+                yield from (alias.name.partition(".")[0] for alias in names)
+            case ast.ImportFrom(str(module)):
+                yield module.partition(".")[0]
+            case ast.Attribute(ast.Name("data") | ast.Attribute(attr="data"), name):
+                yield from [PACKAGE_OF[name]] if name in PACKAGE_OF else []
