@@ -16,6 +16,10 @@ from autograde.judge.subject import Ban, Outcome, Raised, Request, Subject, Surv
 from autograde.judge.trial import Trial, credit, penalty, readings_of
 from autograde.judge.verdict import Finding, Status, Verdict
 
+# Each call of a stand-in sends its arrays between processes. A training run that makes thousands
+# of them takes ten times as long, and its limit is already three times what it needs.
+SLOWDOWN = 8
+
 
 @dataclass(frozen=True)
 class Task:
@@ -55,7 +59,7 @@ def _call(
     twice: bool = False,
     hidden: bool = False,
 ) -> list[Outcome]:
-    name, seconds = task.exercise.id, task.exercise.seconds
+    name, seconds = task.exercise.id, task.exercise.seconds * (SLOWDOWN if task.stand_ins else 1)
     return subject.call(Request(name, calls, task.ban, twice, hidden, seconds, task.stand_ins))
 
 

@@ -111,3 +111,18 @@ def test_a_tier_at_home_is_an_estimate_and_warns_of_the_time_limit(seconds, warn
     found = judge(replace(task, exercise=exercise, public=public), Slow(), Survey("written"))
     assert found.credit == 0.8 and "estimate" in found.message
     assert ("stops it at 60 s" in found.message) == warned
+
+
+def test_a_training_run_gets_more_time_when_stand_ins_slow_it_down():
+    asked = []
+
+    class Recorder:
+        def call(self, request):
+            asked.append(request.seconds)
+            return [Outcome([(np.zeros((10, 40)), np.zeros(10))])] * len(request.calls)
+
+    lesson = "09_deep_mlp"
+    task = Scheme(catalog.lesson(lesson), catalog.sheet(lesson)).task("train_classifier")
+    for stand_ins in ({}, {"block": print}):
+        judge(replace(task, stand_ins=stand_ins), Recorder(), Survey("written"))
+    assert asked == [60, 480]

@@ -120,6 +120,12 @@ def pythons_own_shuffle(x: Array, y: Array, size: int, rng: Generator) -> Any:
     return zip(np.split(x[order], cuts), np.split(y[order], cuts), strict=True)
 
 
+@accepted(of=minibatches)
+def nearly_equal_batches(x: Array, y: Array, size: int, rng: Generator) -> Any:
+    parts = np.array_split(rng.choice(len(x), len(x), replace=False), -(-len(x) // size))
+    return [[x[rows], y[rows]] for rows in parts]
+
+
 @accepted(of=sgd_step)
 def copies_in_lists(params: Params, grads: Params, lr: float) -> Any:
     new = [[value.copy() for value in p] for p in params]

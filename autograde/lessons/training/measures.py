@@ -75,9 +75,7 @@ def epoch(result: Any, x: Array, y: Array, size: int, rng: Any) -> Readings:
     readings = {
         "the number of batches": Reading(len(pairs), whole + bool(rest)),
         "rows in all batches together": Reading(len(order), len(x)),
-        "a batch before the last is not of the given size (1 is yes)": Reading(
-            any(len(batch) != size for batch in batches[:-1]), 0
-        ),
+        "a batch is too large (1 is yes)": Reading(any(len(b) > size for b in batches), 0),
     }
     home = {row: number for number, batch in enumerate(batches) for row in batch}
     together = sum(home.get(row, -1) == home.get(row + 1, -2) for row in range(NEIGHBOURS))

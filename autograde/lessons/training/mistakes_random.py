@@ -149,6 +149,13 @@ def empty_batch_at_the_end(x: Array, y: Array, size: int, rng: Generator) -> Any
 
 
 @mistake(of=minibatches)
+def size_taken_as_count(x: Array, y: Array, size: int, rng: Generator) -> Any:
+    """You make `size` batches, as `np.array_split` does when it is given a number. Here `size` is
+    the number of rows in a batch."""
+    return [(x[rows], y[rows]) for rows in np.array_split(rng.permutation(len(x)), size)]
+
+
+@mistake(of=minibatches)
 def not_shuffled(x: Array, y: Array, size: int, rng: Generator) -> Any:
     """Your batches take the rows in their given order. Data often comes sorted by class, and then
     each step would see one class alone. Did you draw an order and not use it?"""
