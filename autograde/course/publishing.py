@@ -57,7 +57,7 @@ def publish(course: Course, visit: Visitor | None = None) -> list[Overview]:
 
 def _download_notes(course: Course) -> dict[str, list[str]]:
     """By assignment, and under "" where no assignment could be told."""
-    notes = defaultdict(list)
+    notes: dict[str, list[str]] = defaultdict(list)
     for each in map(files.read_json, sorted(course.folder.root.glob("handins/*.json"))):
         for assignment in each["assignments"] or [""]:
             notes[assignment] += [f"{each['download']}: {note}" for note in each["notes"]]

@@ -90,7 +90,8 @@ class Worker:
         content = job.read.file.path.read_bytes() if job.read else b""
         superseded = not job.by_staff and files.digest(content) == last.replaces
         if job.copy and (superseded or not job.read):
-            job, content = replace(job, read=self.read(job.copy)), job.copy.path.read_bytes()
+            content = job.copy.path.read_bytes()
+            job = replace(job, read=self.read(job.copy))
         this, name = files.digest(content), job.read.file.name if job.read else job.empty
         made_from = files.digest(job.edition, this, name, *job.students)
         sound = [result for result in old if not (result.unreadable or "").startswith(OUR_FAULT)]

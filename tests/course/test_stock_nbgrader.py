@@ -83,7 +83,8 @@ def test_its_marks_are_ours(course, tmp_path):
                 n: book.find_grade(f"check-{n}", LESSON, LESSON, student) for n in PARTLY_MARKS
             }
             assert {n: grade.auto_score for n, grade in found.items()} == marks(ours, student)
-    exported = {r["student_id"]: float(r["score"]) for r in rows(course / "nbgrader_grades.csv")}
+    own = [row for row in rows(course / "nbgrader_grades.csv") if row["assignment"] == LESSON]
+    exported = {row["student_id"]: float(row["score"]) for row in own}
     assert exported == grades(ours, "score")
     assert exported == {"solved": 10, "blank": 0, "partly": 7, "remembered": 8}
 

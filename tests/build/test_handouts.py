@@ -1,0 +1,132 @@
+"""Zips and single files at work: without this project, POSIX or a UTF-8 locale."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from autograde.build import notebook
+from autograde.build.requirements import requirements
+from autograde.judge import catalog
+from tests.course.staff import solved
+from tests.environments import environment, run
+
+pytestmark = pytest.mark.xdist_group("handouts")
+
+LESSONS = catalog.lesson_names()
+ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+CAPSTONE = "train_classifier"
+# The capstone's reference takes seconds to train. This answer goes through the same check.
+UNTRAINED = f"def {CAPSTONE}(x, y, rng):\n    return [(np.zeros((10, 40)), np.zeros(10))]"
+
+
+@pytest.fixture(scope="module")
+def student(tmp_path_factory):
+    """Runs a notebook in a folder, with these packages alone."""
+    home, pythons = tmp_path_factory.mktemp("student"), {}
+
+    def opens(path, folder, packages, *colab):
+        if (key := tuple(packages)) not in pythons:
+            pythons[key] = environment(home / f"env{len(pythons)}", packages)
+        script = Path(__file__).with_name("elsewhere.py")
+        env = ASCII | {"MPLBACKEND": "agg", "IPYTHONDIR": str(home), "TMPDIR": str(home)}
+        command = pythons[key], "-X", "warn_default_encoding", script, path, *colab
+        return json.loads(run(*command, cwd=folder, env=env).splitlines()[-1])
+
+    return opens
+
+
+def answer(path, target=None, **changes):
+    """Type the references into a notebook that was handed out."""
+    book = json.loads(path.read_bytes())
+    lesson = book["metadata"]["autograde"]["lesson"]
+    changes |= {CAPSTONE: UNTRAINED} if CAPSTONE in catalog.sheet(lesson).keys else {}
+    answers = {c["id"]: c["source"] for c in solved(lesson, changes)["cells"]}
+    for cell in book["cells"]:
+        if cell["id"] in catalog.sheet(lesson).keys:
+            cell["source"] = answers[cell["id"]]
+    book["cells"].append(notebook.cell("code", "asks", 'solution("question 1", insist=True)'))
+    (target or path).write_text(json.dumps(book, ensure_ascii=False), encoding="utf-8")
+    return target or path
+
+
+def unzipped(course, name, folder):
+    shutil.unpack_archive(course / "handout" / f"{name}.zip", folder)
+    return folder / name, (folder / name / "requirements.txt").read_text("ascii").split()
+
+
+def assert_earns_its_points(lesson, shown):
+    assert "stopped" not in shown, shown
+    points = {
+        name: 0 if name == CAPSTONE else p for name, p in catalog.sheet(lesson).points.items()
+    }
+    assert {name: float(shown[f"check-{name}"]) for name in points} == points
+    assert f": {sum(points.values()):g} of " in shown["summary"].splitlines()[0]
+    assert "error" not in shown["summary"]
+    assert shown["asks"] == "Your course's staff hold the answers."
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_zip_runs_its_checks_on_its_own_requirements(student, course, lesson, tmp_path):
+    folder, packages = unzipped(course, lesson, tmp_path / "a folder")
+    shown = student(answer(folder / f"{lesson}.ipynb"), folder, packages)
+    assert_earns_its_points(lesson, shown)
+    assert shown["summary"].startswith(f"The saved file, {lesson}.ipynb")
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_single_file_runs_its_checks_with_nothing_on_disk(student, course, lesson, tmp_path):
+    path = answer(course / "handout" / "colab" / f"{lesson}.ipynb", tmp_path / "in the browser")
+    (content := tmp_path / "content").mkdir()
+    shown = student(path, content, requirements([lesson]), "colab")
+    assert_earns_its_points(lesson, shown)
+    assert "File, Download, Download .ipynb" in shown["summary"]
+    assert not list(content.iterdir())
+
+
+def test_a_notebook_that_is_opened_alone_says_to_unzip(student, course, tmp_path):
+    folder, packages = unzipped(course, "02_linear_layer", tmp_path)
+    alone = shutil.copy(folder / "02_linear_layer.ipynb", tmp_path)  # as Windows does on a click
+    said = student(alone, tmp_path, packages)["stopped"]
+    assert said.startswith("setup: SystemExit")
+    assert "No module named 'autograde'" in said  # so the project is indeed out of reach
+    assert "unzip all of it" in said
+
+
+def test_within_an_assignment_a_student_builds_on_their_own_work(student, grouped, tmp_path):
+    folder, packages = unzipped(grouped, "foundations", tmp_path)
+    second, fourth = folder / "02_linear_layer.ipynb", answer(folder / "04_mlp_forward.ipynb")
+    shown = student(fourth, folder, packages)
+    assert "not at hand; write it in 02_linear_layer.ipynb" in shown["setup"]
+    assert float(shown["check-mlp_forward"]) == 0
+
+    answer(second), answer(folder / "03_activations.ipynb")
+    shown = student(fourth, folder, packages)
+    assert shown["setup"].endswith("`linear`, `sigmoid`, `tanh` and `relu`: your own.")
+    assert_earns_its_points("04_mlp_forward", shown)
+
+
+def test_on_colab_the_earlier_notebooks_of_an_assignment_are_uploaded(student, grouped, tmp_path):
+    colab, packages = grouped / "handout" / "colab", requirements(["03_activations"])
+    third = answer(colab / "03_activations.ipynb", tmp_path / "in the browser")
+    assert "upload that file" in student(third, tmp_path, packages, "colab")["setup"]
+    answer(colab / "02_linear_layer.ipynb", tmp_path / "02_linear_layer.ipynb")
+    shown = student(third, tmp_path, packages, "colab")
+    assert shown["setup"].endswith(
+        "`linear`, `numerical_gradient` and `linear_backward`: your own."
+    )
+
+
+@pytest.mark.parametrize(
+    ("lessons", "more"),
+    [
+        (["02_linear_layer"], []),
+        (["01_perceptron"], ["scikit-learn", "scipy"]),  # imported in its cells
+        (["07_batch_norm"], ["scikit-learn"]),  # for the digits, in an experiment
+        (["08_dropout", "09_deep_mlp"], ["mnist1d", "scikit-learn"]),
+    ],
+)
+def test_requirements_name_what_the_notebooks_need_and_no_more(lessons, more):
+    names = [line.partition(">")[0] for line in requirements(lessons)]
+    assert names == sorted(["ipywidgets", "matplotlib", "numpy", *more])

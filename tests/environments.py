@@ -1,0 +1,51 @@
+"""Virtual environments that hold only what was asked for, made of links to the present one."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+import venv
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+
+def environment(folder, requirements):
+    """Returns its Python. It has these packages and their dependencies, and not this project."""
+    venv.create(folder, symlinks=True)
+    site = Path(sysconfig.get_path("purelib", "venv", {"base": str(folder)}))
+    for distribution in _closure(requirements):
+        for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
+            if not (site / top).exists():
+                (site / top).symlink_to(distribution.locate_file(top))
+    (folder / "share").symlink_to(Path(sys.prefix, "share"))  # JupyterLab's pages, and the kernel
+    return folder / "bin" / "python"
+
+
+def _closure(requirements):
+    seen, pending = set(), list(map(Requirement, requirements))
+    pending = [wanted for wanted in pending if not wanted.marker or wanted.marker.evaluate()]
+    for wanted in pending:
+        distribution = metadata.distribution(wanted.name)
+        assert wanted.specifier.contains(distribution.version, prereleases=True), wanted
+        for extra in {"", *wanted.extras} - {e for name, e in seen if name == distribution.name}:
+            seen.add((distribution.name, extra))
+            needs = map(Requirement, distribution.requires or [])
+            pending += [n for n in needs if not n.marker or n.marker.evaluate({"extra": extra})]
+    return [metadata.distribution(name) for name in {name for name, _ in seen}]
+
+
+def run(*command, cwd, expect=0, env=None):
+    """Returns all that it printed. Nothing but `cwd` and the environment is on Python's path."""
+    inherited = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(
+        list(map(str, command)),
+        cwd=cwd,
+        env=inherited | (env or {}),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+    assert done.returncode == expect, done.stdout
+    return done.stdout
