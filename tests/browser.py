@@ -56,7 +56,7 @@ class Server:
 
 
 @contextmanager
-def jupyter_server(folder, *command, env=None):
+def jupyter_server(folder, *command, python=sys.executable, env=None):
     """Run `python -m COMMAND` in a folder, on a free loopback port, with settings of its own."""
     token = secrets.token_hex(16)
     options = [
@@ -72,7 +72,7 @@ def jupyter_server(folder, *command, env=None):
     with tempfile.TemporaryDirectory() as name, open(Path(name, "log"), "wb") as log:
         homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         process = subprocess.Popen(
-            [sys.executable, "-m", *(command or ["jupyterlab"]), *options],
+            [python, "-m", *(command or ["jupyterlab"]), *options],
             cwd=folder,
             env=os.environ | {home: str(Path(name, home)) for home in homes} | (env or {}),
             stdin=subprocess.DEVNULL,

@@ -1,14 +1,29 @@
 """Virtual environments that hold only what was asked for, made of links to the present one."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 from importlib import metadata
 from pathlib import Path
 
 from packaging.requirements import Requirement
+
+from autograde.build.rebuild import CHECKOUT
+
+PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+
+
+def checkout(folder):
+    """A copy of all that it takes to build the package."""
+    for name in ("autograde", "solutions"):
+        shutil.copytree(CHECKOUT / name, folder / name, ignore=shutil.ignore_patterns("*.pyc"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(CHECKOUT / name, folder)
+    return folder
 
 
 def environment(folder, requirements):
