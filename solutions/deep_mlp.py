@@ -103,7 +103,7 @@ def stack_backward(
 def fold_stack(params: Params, stats: Stats, p: float, eps: float) -> list[Layer]:
     """Return L + 1 plain layers (W, b) that, with ReLU between them, give evaluation's scores.
 
-    Each batch norm goes into the layer before it, and each dropout into the layer after it.
+    Each batch norm goes into the layer before it, and each dropout into a layer next to it.
 
     Shapes: params and stats as for stack_forward -> a list of L + 1 pairs
     """

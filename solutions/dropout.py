@@ -8,7 +8,7 @@ from solutions.notation import Array
 def dropout_mask(shape: tuple[int, ...], p: float, rng: Generator) -> Array:
     """Draw independent entries that are 0 (dropped) with probability p, and else 1 (kept).
 
-    Shapes: -> an array of the given shape
+    Shapes: -> an array of the given shape, which may have any number of axes
     """
     return (rng.random(shape) >= p).astype(float)
 

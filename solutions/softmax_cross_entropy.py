@@ -92,7 +92,7 @@ def cross_entropy(p: Array, onehot: Array) -> float:
 def softmax_cross_entropy(z: Array, labels: Array) -> tuple[float, Array]:
     """Return (loss, dz): the mean cross-entropy of softmax(z), and its gradient.
 
-    Labels are integers from 0 to K - 1. Both results are accurate for any finite z.
+    Labels are integers from 0 to K - 1. Both results stay finite for any finite z.
 
     Shapes: z (B, K), labels (B,) -> loss a number, dz (B, K)
     """

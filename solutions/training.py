@@ -9,12 +9,12 @@ from solutions.softmax_cross_entropy import mean_squared_error
 
 
 def chain_forward(x: Array, chain: list[Link], params: Params) -> list[Array]:
-    """Run x through a chain of L links, and return the L + 1 values [x, ..., the output].
+    """Run x through a chain of n links, and return the n + 1 values [x, ..., the output].
 
     chain[i] is a pair (forward, backward), and params[i] is the tuple p of that link's
     parameters, empty if it has none. The link computes forward(its input, *p).
 
-    Shapes: x (B, N) -> a list of L + 1 arrays of B rows
+    Shapes: x (B, N) -> a list of n + 1 arrays of B rows
     """
     values = [x]
     for (forward, _), p in zip(chain, params, strict=True):
@@ -65,7 +65,7 @@ def regression_loss(pred: Array, y: Array) -> tuple[float, Array]:
 def binary_loss(z: Array, y: Array) -> tuple[float, Array]:
     """Return (loss, dz): the mean binary cross-entropy of sigmoid(z), and its gradient.
 
-    Labels are 0 or 1. Both results are accurate for any finite z.
+    Labels are 0 or 1. Both results stay finite for any finite z.
 
     Shapes: z (B, 1), y (B, 1) -> loss a number, dz (B, 1)
     """

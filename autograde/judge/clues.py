@@ -54,7 +54,10 @@ class Output:
     @property
     def name(self) -> str:
         name = self.trial.exercise.outputs[self.position]
-        return "Your result" if name == "result" else f"Your `{name}`"
+        if name == "result":
+            return "Your result"
+        plural = name.endswith("s") and not name.endswith("ss")
+        return f"Your list `{name}`" if plural else f"Your `{name}`"
 
     @property
     def tolerance(self) -> float:

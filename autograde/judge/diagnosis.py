@@ -23,7 +23,9 @@ def diagnose(trial: Trial, survey: Survey, call: Caller) -> list[Finding]:
     outputs = sorted({o for i, o in left if o != CHANGED and not trial.cases[i].outcome.raised})
     raising = [case for case in trial.failing if case.outcome.raised]
     if outputs:
-        findings += _unlisted(trial, outputs, survey, call)
+        unlisted = _unlisted(trial, outputs, survey, call)
+        # An output in another's place can look like a mistake in it.
+        findings = unlisted if unlisted[0].mistake == "wrong-order" else findings + unlisted
     if raising:
         if not findings and survey.unused and survey.data:
             findings.append(_no_effect("Your function", trial, list(survey.unused), survey))
@@ -37,8 +39,8 @@ def changed(trial: Trial) -> Finding:
     names = listed([trial.key.parameters[position] for position in trial.changed])
     return Finding(
         "changed-argument",
-        f"Your function changes {names}, which its caller still needs. Operators such as `-=`, and "
-        "assignment to a slice, write into the array that was passed: make a new one.",
+        f"Your function changes {names}, which its caller still needs. `+=`, `-=` and "
+        "assignment to a slice write into the array that was passed: make a new one.",
     )
 
 
@@ -104,18 +106,17 @@ def _readings(case: Case) -> Finding:
     readings = readings_of(case.seen)
     if not readings:
         return Finding(None, case.seen.outputs[0][MALFORMED])
-    if REPEATS in readings and not readings[REPEATS].ok:
+    off = {name: reading for name, reading in readings.items() if not reading.ok}
+    if list(off) == [REPEATS]:
         return Finding(
             "same-every-call",
             "Two calls in a row gave the same result, which should be random. Draw from the `rng` "
             "that you are given, and do not make or seed a generator inside the function.",
         )
-    off = "; ".join(
-        f"{name}: {reading.value:.4g} where {reading.target:.4g} is expected"
-        for name, reading in readings.items()
-        if not reading.ok
+    told = "; ".join(
+        "{}: {} where {} is expected".format(*reading.worded(name)) for name, reading in off.items()
     )
-    return Finding(None, f"On this input ({case.probe.kind}), {off}. The cause is not known.")
+    return Finding(None, f"On this input ({case.probe.kind}), {told}. The cause is not known.")
 
 
 def _packing(trial: Trial, returned: list[Case]) -> Finding | None:

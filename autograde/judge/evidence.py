@@ -73,11 +73,8 @@ def _values(trial: Trial, case: Case) -> Iterator[list[Table]]:
 def _readings(case: Case) -> Iterator[list[Table]]:
     readings = readings_of(case.seen)
     if readings:
-        wanted, got = [], []
-        for name, reading in readings.items():
-            room = reading.tolerance * (abs(reading.target) if reading.relative else 1)
-            wanted.append([name, f"{reading.target:.4g}" + (f" ± {room:.2g}" if room else "")])
-            got.append([f"{reading.value:.4g}"])
+        rows = [reading.worded(name) for name, reading in readings.items()]
+        wanted, got = [[name, target] for name, _, target in rows], [[row[1]] for row in rows]
         off = [[row, 0] for row, reading in enumerate(readings.values()) if not reading.ok]
         yield [Table("expected", wanted), Table("yours", got, off)]
 

@@ -9,6 +9,7 @@ from autograde.judge.probe import Draw, Probes
 Tag = Literal["core", "backward", "extension"]
 TAGS: tuple[str, ...] = get_args(Tag)
 ProbeMaker = Callable[[Draw], Probes]
+YES_OR_NO = " (1 is yes)"  # ends the name of a reading that is a truth value
 
 
 class Malformed(Exception):
@@ -32,6 +33,14 @@ class Reading:
     def ok(self) -> bool:
         return self.near(self.target)
 
+    def worded(self, name: str) -> tuple[str, str, str]:
+        """(name, value, target), as a student reads them."""
+        if name.endswith(YES_OR_NO):
+            value, target = ("yes" if number else "no" for number in (self.value, self.target))
+            return name.removesuffix(YES_OR_NO), value, target
+        room = self.tolerance * (abs(self.target) if self.relative else 1)
+        return name, f"{self.value:.4g}", f"{self.target:.4g}" + (f" ± {room:.2g}" if room else "")
+
 
 Readings = dict[str, Reading]
 
@@ -48,6 +57,8 @@ class Exercise:
     tolerance: float = 1e-5
     # For an output's name: (output, *args) -> the same array for every acceptable answer.
     settle: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    # (result, expected) -> the result in the reference's form, where it can be put in it.
+    restate: Callable[[Any, Any], Any] | None = None
     # Where right answers vary: (result, *args) -> Readings, which are judged in its place.
     measure: Callable[..., Readings] | None = None
     # Readings -> (fraction of the points, a sentence). Public probes then give an estimate.

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from autograde.judge.cautions import cautions
 from autograde.judge.diagnosis import changed, diagnose, stopped
 from autograde.judge.evidence import evidence
 from autograde.judge.exercise import Exercise
@@ -76,7 +77,8 @@ def _by_outputs(task: Task, subject: Subject, survey: Survey) -> Verdict:
         trials.append(_try(task, subject, task.hidden))
     earned = 0 if _handed_over(trials) else credit(trials)
     if earned == 1:
-        return replace(task.verdict("passed", 1, []), printed=public.cases[0].outcome.printed)
+        printed = public.cases[0].outcome.printed
+        return replace(task.verdict("passed", 1, cautions(public)), printed=printed)
     verdict = _explained(task, subject, survey, public, earned)
     if earned < credit([public]) and not _handed_over([public]):
         verdict = replace(verdict, findings=[*verdict.findings, _hidden_failure(trials[-1])])

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.random import mtrand
 
-from autograde.judge.plain import plain
+from autograde.judge.plain import is_lazy, plain
 from autograde.judge.probe import Seed
 from autograde.judge.subject import Outcome, Raised, Request, Survey
 from autograde.judge.survey import Namespace, survey
@@ -48,7 +48,7 @@ class Local:
         try:
             with wired(self.namespace, name, ban) if ban else nullcontext():
                 function = self.namespace[name]
-                value = plain(function(*live))
+                value = plain(result := function(*live))
                 touched = tuple(
                     (i, plain(after))
                     for i, (after, before) in enumerate(zip(live, args, strict=True))
@@ -60,7 +60,7 @@ class Local:
         except BaseException as error:
             return Outcome(raised=explain(error, self.namespace), printed=printed.getvalue())
         seconds = time.thread_time() - start
-        return Outcome(value, None, touched, again, printed.getvalue(), seconds)
+        return Outcome(value, None, touched, again, printed.getvalue(), seconds, is_lazy(result))
 
 
 def explain(error: BaseException, namespace: Namespace) -> Raised:

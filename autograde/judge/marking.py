@@ -57,16 +57,26 @@ class Marker:
         called = [n for n in lesson.before(name) if n in survey.uses and n not in banned]
         faulty = [n for n in called if not self._sound(n)]
         if not references:
-            return _pointing_back(verdict, faulty) if faulty else verdict
+            if faulty:
+                return _pointing_back(verdict, faulty)
+            cautions = [finding for n in called for finding in self.mark(n).findings]
+            return replace(verdict, findings=cautions + verdict.findings)
         # A student may also have pasted in, or rewritten, a function of an earlier lesson.
         older = [n for n in survey.uses if n in references and n not in lesson.exercises]
         older = [n for n in older if n not in banned and self.subject.survey(n).own]
-        if not faulty and not older:
-            return verdict
-        stand_ins = {n: references[n] for n in faulty + older}
-        second = judge(replace(task, stand_ins=stand_ins), self.subject, survey)
-        if second.credit > verdict.credit or (faulty and second.credit == verdict.credit):
-            return _given(second, list(stand_ins))
+        # A function that passes can still trip its caller, as by returning a list for an array.
+        # That is not worth a second training run, unless the first one raised.
+        sound = [n for n in called if n not in faulty]
+        if task.exercise.tiers and verdict.status != "error":
+            sound = []
+        for names in dict.fromkeys([(*faulty, *older), (*faulty, *older, *sound)]):
+            if names and verdict.status != "passed":
+                stand_ins = {n: references[n] for n in names}
+                second = judge(replace(task, stand_ins=stand_ins), self.subject, survey)
+                more = [n for n in names if n in sound]
+                tie = faulty and not more and second.credit == verdict.credit
+                if second.credit > verdict.credit or tie:
+                    verdict = _given(second, list(names), more)
         return verdict
 
     def _sound(self, name: str) -> bool:
@@ -85,8 +95,13 @@ def _pointing_back(verdict: Verdict, faulty: list[str]) -> Verdict:
     return replace(verdict, findings=[Finding(None, text)], evidence=None)
 
 
-def _given(verdict: Verdict, names: list[str]) -> Verdict:
-    if verdict.status == "passed":
+def _given(verdict: Verdict, names: list[str], sound: list[str]) -> Verdict:
+    if sound:
+        text = (
+            f"This was marked with the reference's {listed(names)}. It does less well with yours, "
+            f"although the check of {listed(sound)} passes: compare the types of the results."
+        )
+    elif verdict.status == "passed":
         text = f"Right, given a correct {listed(names)}: one mistake costs once."
     else:
         text = f"This was marked with a correct {listed(names)} in place of yours."

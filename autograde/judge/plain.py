@@ -34,3 +34,10 @@ def plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list | Iterator | range):
         return [plain(item, depth + 1) for item in islice(value, MOST_ITEMS)]
     return Opaque(type(value).__name__)
+
+
+def is_lazy(value: Any, depth: int = 0) -> bool:
+    """Whether this is an iterator, or a list or tuple that holds one."""
+    if isinstance(value, list | tuple) and depth < 2:
+        return any(is_lazy(item, depth + 1) for item in value)
+    return isinstance(value, Iterator)

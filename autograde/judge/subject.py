@@ -36,6 +36,7 @@ class Outcome:
     again: Any = None  # the result of a second call, where one was asked for
     printed: str = ""
     seconds: float = 0.0
+    lazy: bool = False  # the result held an iterator; told only within a notebook
 
 
 @dataclass(frozen=True)

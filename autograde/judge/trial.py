@@ -1,5 +1,6 @@
 """An answer, tried on one set of probes: which outputs are right on which, and the credit."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -84,6 +85,11 @@ def observe(
     if expected is None:
         return Seen((_measure(exercise, probe, outcome),), changed)
     outputs = list(split(exercise, outcome.value))
+    if exercise.restate:
+        with np.errstate(all="ignore"), suppress(TypeError, ValueError, IndexError):
+            restated = exercise.restate(outputs[0], expected[0])
+            if same(restated, expected[0], exercise.tolerance):
+                outputs = [restated]
     for position, name in enumerate(exercise.outputs):
         if name in exercise.settle:
             array = fitted(outputs[position], np.shape(expected[position]))

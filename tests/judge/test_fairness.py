@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from autograde.build import code, materials
 from autograde.judge import Reading, catalog
 from autograde.judge.judging import judge
 from autograde.judge.marking import Scheme
@@ -66,6 +67,25 @@ def test_a_second_mistake_is_named_as_if_the_first_were_mended():
 def test_in_the_notebook_the_card_points_to_the_earlier_exercise():
     found = verdict("cummax", WRONG_SOFTMAX, CUMMAX.format(1))
     assert found.mistake is None and "calls `softmax`, which does not pass yet" in found.message
+
+
+LAZY_STEP = """def sgd_step(params, grads, lr):
+    return [(a - lr * g for a, g in zip(p, dp)) for p, dp in zip(params, grads)]"""
+
+
+def test_a_function_that_passes_and_trips_its_caller_costs_nothing_and_is_pointed_out():
+    cells = [code.solved(f) for f in materials.references("06_training").values()] + [LAZY_STEP]
+    step = verdict("sgd_step", *cells)
+    assert step.status == "passed" and "`sgd_step` returns an iterator" in step.message
+    assert verdict("train", *cells).message.startswith(step.message)
+    graded = verdict("train", *cells, seed=0, stand_ins=True)
+    assert (graded.status, graded.score) == ("passed", 3) and "sgd_step" in graded.given
+
+
+def test_a_list_for_an_array_passes_with_a_caution():
+    assert verdict("softmax", RIGHT_SOFTMAX).message == ""
+    found = verdict("softmax", RIGHT_SOFTMAX.replace("return", "return list(") + ")")
+    assert found.status == "passed" and "a list in place of an array" in found.message
 
 
 def test_overflow_keeps_three_quarters_and_an_edge_case_half():

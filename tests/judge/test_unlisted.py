@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograde.build import code, materials
 from autograde.judge import card
 from tests.student import verdict
 
@@ -107,3 +108,14 @@ def test_what_a_student_prints_or_raises_stays_text_on_the_card():
     html = card.html(verdict("linear", source))
     assert "<script" not in html and "<img" not in html
     assert "&lt;script&gt;1" in html and "&lt;img src=x&gt;" in html
+
+
+def test_outputs_in_the_wrong_order_are_not_also_taken_for_a_mistake_in_one():
+    right = code.solved(materials.references("07_batch_norm")["batch_norm_backward"])
+    swapped = right.replace("return dx, dgamma, dbeta", "return dx, dbeta, dgamma")
+    assert verdict("batch_norm_backward", swapped).mistakes == ["wrong-order"]
+
+
+def test_a_result_that_repeats_because_it_is_wrong_is_not_blamed_on_a_seed():
+    found = verdict("he_init", "def he_init(n_in, n_out, rng):\n    return np.ones((n_out, n_in))")
+    assert found.mistake is None and "are the same: yes where no is expected" in found.message

@@ -67,6 +67,14 @@ def variance_squared_under_the_root(x: Array, gamma: Array, beta: Array, eps: fl
 
 
 @mistake(of=batch_norm)
+def only_the_mean_divided(x: Array, gamma: Array, beta: Array, eps: float) -> Any:
+    """You divide the mean by the standard deviation, and subtract that from x. Division comes
+    before subtraction, so the difference needs brackets."""
+    _, mean, var = batch_norm(x, gamma, beta, eps)
+    return gamma * (x - mean / np.sqrt(var + eps)) + beta, mean, var
+
+
+@mistake(of=batch_norm)
 def statistics_of_the_whole_array(x: Array, gamma: Array, beta: Array, eps: float) -> Any:
     """You take one mean and one variance of all entries. Each feature needs its own pair, taken
     over the B samples: which axis is that?"""
@@ -184,6 +192,13 @@ def batch_not_weighted(running: Array, batch: Array, alpha: float) -> Array:
 
 
 @mistake(of=update_running)
+def brackets_missing(running: Array, batch: Array, alpha: float) -> Array:
+    """You multiply the old value by alpha and take that from 1. Multiplication comes before
+    subtraction, so the old value's weight needs brackets."""
+    return 1 - alpha * running + alpha * batch
+
+
+@mistake(of=update_running)
 def running_updated_in_place(running: Array, batch: Array, alpha: float) -> Array:
     """You write the new average into `running`, which is the caller's array. Frameworks do keep
     their statistics in that way, but in this course a function returns a new array."""
@@ -225,6 +240,15 @@ def evaluation_with_eps_outside(
     """You add eps to the standard deviation. As in training, it belongs with the variance, under
     the root."""
     return gamma * (x - mean) / (np.sqrt(var) + eps) + beta
+
+
+@mistake(of=batch_norm_eval, id="only-the-mean-divided")
+def evaluation_with_only_the_mean_divided(
+    x: Array, gamma: Array, beta: Array, mean: Array, var: Array, eps: float
+) -> Array:
+    """You divide the mean by the standard deviation, and subtract that from x. Division comes
+    before subtraction, so the difference needs brackets."""
+    return gamma * (x - mean / np.sqrt(var + eps)) + beta
 
 
 @mistake(of=batch_norm_eval, id="eps-left-out")

@@ -74,6 +74,14 @@ def gamma_left_out_of_dx(grad: Array, x: Array, gamma: Array, eps: float) -> Any
 
 
 @mistake(of=batch_norm_backward)
+def gamma_inside_the_normalised_values(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
+    """What you use as the normalised values has already been scaled by gamma, as the output of
+    `batch_norm` has. The derivation's x̂ comes before that step."""
+    dx, dgamma, dbeta = _paths(grad, x, gamma, eps, 1, gamma**2)
+    return dx, gamma * dgamma, dbeta
+
+
+@mistake(of=batch_norm_backward)
 def eps_subtracted(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
     """In the path through the variance you subtract eps, where the forward pass adds it. Check
     the sign in the term with the power −3/2."""

@@ -109,6 +109,12 @@ def scaled_afterwards(params: Any, stats: Any, p: float, eps: float) -> Any:
 
 
 @accepted(of=fold_stack)
+def dropout_in_the_layer_before(params: Any, stats: Any, p: float, eps: float) -> Any:
+    *blocks, last = fold_stack(params, stats, 0, eps)
+    return [((1 - p) * W, (1 - p) * b) for W, b in blocks] + [last]
+
+
+@accepted(of=fold_stack)
 def written_out(params: Any, stats: Any, p: float, eps: float) -> Any:
     layers = []
     for i, (W, b, *scales) in enumerate(params):

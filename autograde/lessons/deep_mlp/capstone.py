@@ -78,4 +78,6 @@ def tier(readings: Readings) -> tuple[float, str]:
     earned = max((share for least, share in TIERS if right >= least), default=0.0)
     above = [least for least, _ in TIERS if least > right]
     rest = f"The next tier starts at {above[-1]:.0%}." if above else "That is the top tier."
+    if not earned:
+        rest += " If the training loss is low, do you fold the running statistics that it left?"
     return earned, f"Its accuracy on 1,000 unseen signals is {right:.1%}. {rest}"

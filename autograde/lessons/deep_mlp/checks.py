@@ -77,7 +77,19 @@ def stack_backward(draw: Draw) -> Probes:
         yield Probe(kind, (grad, values, params, masks, eps), level)
 
 
-@lesson.exercise(points=2, returns="layers")
+def _rescaled(layers: Any, expected: Any) -> Any:
+    """A positive factor passes through ReLU, so it may sit in the layer on either side."""
+    moved: list[tuple[Array, Array]] = []
+    carried = 1.0
+    for (W, b), (target, _) in zip(layers, expected, strict=True):
+        W = carried * np.asarray(W, float)
+        last = len(moved) == len(expected) - 1
+        carried = 1.0 if last else float(np.linalg.norm(W) / np.linalg.norm(target))
+        moved.append((W / carried, np.asarray(b, float) / carried))
+    return moved
+
+
+@lesson.exercise(points=2, returns="layers", restate=_rescaled)
 def fold_stack(draw: Draw) -> Probes:
     for level, kind, _, params, stats, _ in _stacks(draw):
         yield Probe(kind, (params, stats, draw.number(0.2, 0.35), draw.number(0.4, 0.8)), level)

@@ -102,6 +102,15 @@ def batch_norm_gradient_not_used(*args: Any) -> Any:
     return (*linear_backward(above, x, W), *block_backward(*args)[3:])
 
 
+@mistake(of=block_backward, raises="between instances of 'tuple' and|inhomogeneous shape")
+def all_three_results_passed_on(*args: Any) -> Any:
+    """A tuple has reached a place that needs an array. `batch_norm` and `block` each return three
+    things: do you take the output from among them?"""
+    grad, x, W, b, gamma, beta, mask, eps = args
+    normed: Any = batch_norm(linear(x, W, b), gamma, beta, eps)
+    return _back(grad * mask * (normed > 0), x, W, b, gamma, eps)
+
+
 @mistake(of=stack_forward)
 def statistics_never_stored(*args: Any) -> Any:
     """In training you return the running statistics as they came. Evaluation would then use the

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import Draw, Lesson, Probe, Probes, Reading, Readings, edge, probe, shaped
+from autograde.judge.exercise import Malformed
 from autograde.judge.probe import Array
 
 lesson = Lesson("08_dropout")
@@ -44,6 +45,8 @@ def statistics(result: Any, shape: tuple[int, ...], p: float, rng: Any) -> Readi
         return {"it holds several values other than 0 (1 is yes)": Reading(1, 0)}
     if values - {1}:
         return {"the value of a kept entry": Reading(values.pop(), 1, 1e-9)}
+    if 0 < p < 1 and mask.min() == mask.max():
+        raise Malformed("All entries of your mask are the same.")
     rate = {"the share of entries that are 0": _frequency(mask == 0, p)}
     neighbours = dict(_neighbours(mask, p))
     for name, agreement in neighbours.items():

@@ -28,8 +28,8 @@ def p_keeps(shape: Shape, p: float, rng: Generator) -> Array:
 
 @mistake(of=dropout_mask)
 def rate_fixed(shape: Shape, p: float, rng: Generator) -> Array:
-    """About half of your entries are 0, whatever p is. That is the best-known rate, but here the
-    caller chooses it."""
+    """About half of your entries are 0, whatever p is. Either ½ is written into your code, or
+    you give `rng.choice` the probabilities as its third argument, and they need the keyword."""
     return dropout_mask(shape, 0.5, rng)
 
 
@@ -52,6 +52,13 @@ def whole_samples_dropped(shape: Shape, p: float, rng: Generator) -> Array:
     """Each of your rows is all 0 or all 1, which drops whole samples. Dropout switches off single
     units within a sample: every entry needs a draw."""
     return np.broadcast_to(dropout_mask((*shape[:-1], 1), p, rng), shape)
+
+
+@mistake(of=dropout_mask)
+def all_entries_alike(shape: Shape, p: float, rng: Generator) -> Array:
+    """All entries of your mask are the same, as when one draw decides for them all, or when a
+    comparison always comes out the same way. Every entry needs a draw of its own."""
+    return np.full(shape, rng.random() >= p)
 
 
 @mistake(of=dropout_mask)

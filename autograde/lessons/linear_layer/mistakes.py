@@ -173,6 +173,14 @@ def all_entries_at_once(f: Scalar, x: Array, h: float) -> Any:
 
 
 @mistake(of=numerical_gradient)
+def earlier_steps_kept(f: Scalar, x: Array, h: float) -> Array:
+    """Your first slope is right, but each later one also moves all the entries before it. Is the
+    array that holds the step set back to zeros for every entry?"""
+    steps = h * np.tri(x.size).reshape(-1, *x.shape)
+    return np.reshape([(f(x + step) - f(x - step)) / (2 * h) for step in steps], x.shape)
+
+
+@mistake(of=numerical_gradient)
 def step_truncated(f: Scalar, x: Array, h: float) -> Array:
     """Your code is right for floats and wrong when x holds integers. A copy of x keeps x's type,
     so x + h is cut back to a whole number when you store it there."""

@@ -276,6 +276,14 @@ def log_sum_exp_without_shift(z: Array, labels: Array) -> Any:
 
 
 @mistake(of=softmax_cross_entropy)
+def only_the_sum_shifted(z: Array, labels: Array) -> Any:
+    """Your loss is off by each row's maximum. You shift the scores inside the logarithm but not the
+    true class's score outside it, and the shift cancels only if both have it."""
+    loss, dz = softmax_cross_entropy(z, labels)
+    return loss - z.max(axis=1).mean(), dz
+
+
+@mistake(of=softmax_cross_entropy)
 def logarithm_of_a_rounded_probability(z: Array, labels: Array) -> Any:
     """The mathematics is right, but a tiny probability rounds to 0, and its logarithm is then
     infinite. The logarithm of a softmax can be written without ever forming that probability."""

@@ -109,6 +109,13 @@ def he_variance_as_deviation(n_in: int, n_out: int, rng: Generator) -> Array:
     return rng.normal(0, 2 / n_in, (n_out, n_in))
 
 
+@mistake(of=he_init, id="all-weights-positive")
+def he_all_weights_positive(n_in: int, n_out: int, rng: Generator) -> Array:
+    """All your weights are positive, because `random` and `rand` draw from [0, 1). The weights
+    need a mean of 0, or every unit would just add up its inputs."""
+    return rng.random((n_out, n_in)) * np.sqrt(2 / n_in)
+
+
 @mistake(of=he_init)
 def fixed_small_scale(n_in: int, n_out: int, rng: Generator) -> Array:
     """Your weights have a standard deviation of 0.01 whatever the layer's size. That serves a
@@ -179,8 +186,8 @@ def labels_shuffled_apart(x: Array, y: Array, size: int, rng: Generator) -> Any:
 
 @mistake(of=minibatches)
 def drawn_with_replacement(x: Array, y: Array, size: int, rng: Generator) -> Any:
-    """Some rows appear twice and others not at all, because you draw with replacement. That also
-    works for SGD, but an epoch visits every row exactly once."""
+    """Some rows appear twice and others not at all, as when you draw with replacement, or shuffle
+    anew for each batch. That also works for SGD, but an epoch visits every row exactly once."""
     rows = rng.integers(len(x), size=len(x))
     return _cut(x[rows], y[rows], size)
 
@@ -263,6 +270,21 @@ def one_update_for_each_epoch(*args: Any) -> Any:
             value, grads = _gradients(chain, params, loss, *batch)
             losses.append(value)
         params = sgd_step(params, grads, lr)
+    return params, losses
+
+
+@mistake(of=train)
+def data_replaced_by_a_batch(*args: Any) -> Any:
+    """After your first epoch, only its last batch is left to train on. Do the loop's variables
+    have the same names as the whole data, x and y?"""
+    chain, params, loss, x, y, lr, epochs, size, rng = args
+    losses = []
+    for _ in range(epochs):
+        for batch in minibatches(x, y, size, rng):
+            x, y = batch
+            value, grads = _gradients(chain, params, loss, x, y)
+            params = sgd_step(params, grads, lr)
+            losses.append(value)
     return params, losses
 
 
