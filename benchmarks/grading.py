@@ -1,7 +1,7 @@
 """`autograde grade` against `nbgrader autograde`, and against itself on a class ten times as large.
 
-    python benchmarks/grading.py nbgrader [--count 100]
-    python benchmarks/grading.py scale [--small 300 --large 3000]
+    python -m benchmarks.grading nbgrader [--count 100]
+    python -m benchmarks.grading scale [--small 300 --large 3000]
 
 Each figure is for a whole command, on a course folder that exists, with made-up submissions that
 all differ. It needs Linux, and a machine that is doing nothing else.

@@ -1,6 +1,7 @@
 """The solved course, executed, as linked HTML pages for reading without running."""
 
 import re
+import textwrap
 from html import unescape
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,8 @@ def _mathml(found: re.Match[str]) -> str:
     code, dollars, latex = found.groups()
     if code:
         return found[0]
-    return convert(unescape(latex), display="block" if dollars == "$$" else "inline")
+    spaced = re.sub(r"\\(log|ln|sin|cos|tanh) ", r"\\\1\\,", unescape(latex))  # or else "logp"
+    return convert(spaced, display="block" if dollars == "$$" else "inline")
 
 
 def execute(path: Path) -> nbformat.NotebookNode:
@@ -55,11 +57,17 @@ def execute(path: Path) -> nbformat.NotebookNode:
     return book
 
 
+def _quoted(answer: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    text = textwrap.indent(f"**A model answer.** {answer.source}", "> ", lambda line: True)
+    return nbformat.v4.new_markdown_cell(text)
+
+
 def page(book: nbformat.NotebookNode, lesson: str) -> str:
     links = [f"**{n}**" if n == lesson else f"[{n}]({n}.html)" for n in catalog.lesson_names()]
     menu = " · ".join(links)
     top, bottom = (nbformat.v4.new_markdown_cell(menu) for _ in range(2))
-    linked = nbformat.v4.new_notebook(cells=[top, *book.cells, bottom], metadata=book.metadata)
+    cells = [_quoted(cell) if cell.id.startswith("question-") else cell for cell in book.cells]
+    linked = nbformat.v4.new_notebook(cells=[top, *cells, bottom], metadata=book.metadata)
     exporter = _Exporter(
         extra_loaders=[DictLoader({"page.html.j2": TEMPLATE})],
         template_file="page.html.j2",

@@ -23,7 +23,8 @@ def paragraph(text: str) -> str:
 
 
 def block(code: str) -> str:
-    style = f"{_CODE};margin:.4em 0 0;padding:.4em .6em;white-space:pre-wrap;overflow-wrap:anywhere"
+    wrapping = "white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere"
+    style = f"{_CODE};margin:.4em 0 0;padding:.4em .6em;{wrapping}"
     return f'<pre style="{style}">{escape(code)}</pre>'
 
 

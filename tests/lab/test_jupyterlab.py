@@ -10,8 +10,11 @@ from tests.environments import environment
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-# Every cell stays in the page, and the editor adds nothing to what is typed.
-SETTINGS = '{"windowingMode": "none", "codeCellConfig": {"autoClosingBrackets": false}}'
+SETTINGS = {  # every cell stays in the page, and no notice covers one
+    "notebook-extension/tracker": '{"windowingMode": "none"}',
+    "apputils-extension/notification": '{"fetchNews": "false"}',
+}
+POSITION = "cell => [...document.querySelectorAll('.jp-CodeCell')].indexOf(cell)"
 
 
 def cell(page, text):
@@ -32,9 +35,6 @@ def run(page, at, source=None):
     return at.locator(".jp-OutputArea")
 
 
-POSITION = "cell => [...document.querySelectorAll('.jp-CodeCell')].indexOf(cell)"
-
-
 @needs_chromium
 def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
     course = new_course(tmp_path)
@@ -43,9 +43,10 @@ def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
     folder = tmp_path / LESSON
     packages = (folder / "requirements.txt").read_text(encoding="ascii").split()
     python = environment(tmp_path / "env", [*packages, "jupyterlab"])
-    settings = tmp_path / "settings" / "@jupyterlab" / "notebook-extension"
-    settings.mkdir(parents=True)
-    (settings / "tracker.jupyterlab-settings").write_text(SETTINGS, encoding="utf-8")
+    for name, setting in SETTINGS.items():
+        path = tmp_path / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True)
+        path.write_text(setting, encoding="utf-8")
     env = {"JUPYTERLAB_SETTINGS_DIR": str(tmp_path / "settings")}
 
     with jupyter_server(folder, python=python, env=env) as server, chromium_page() as page:

@@ -1,11 +1,13 @@
 """What must hold of every notebook."""
 
 import ast
+import re
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 
-from autograde.build import code, keys, materials, notebook, rebuild, text
+from autograde.build import code, keys, materials, notebook, pages, rebuild, text
 from autograde.judge import catalog
 from tests.lessons.running import run, solved
 
@@ -33,6 +35,20 @@ def test_the_solved_notebook_runs_quietly_to_full_marks(lesson):
     assert f"{sum(points.values()):g} of {sum(points.values()):g} points" in done.text("summary")
     widgets = [o.data for o in done.outputs() if "widget-view" in "".join(o.get("data", {}))]
     assert widgets and all("image/png" in data for data in widgets)
+    for cell in done.cells:  # also after a widget, which must not switch the inline backend off
+        if cell.cell_type == "code" and re.search(r"^( {4})?figures\.", cell.source, re.MULTILINE):
+            assert "def " in cell.source or done.text(cell.id, "image/png").strip(), cell.source
+
+
+def test_its_page_has_figures_formulas_and_links_and_fetches_nothing(lesson):
+    html = pages.page(nbformat.v4.new_notebook(cells=solved(lesson).cells), lesson)
+    page = BeautifulSoup(html, "html.parser")
+    others = {f"{name}.html" for name in catalog.lesson_names() if name != lesson}
+    assert {a["href"] for a in page.select("a") if a["href"][0] != "#"} == others
+    assert {tag["src"][:14] for tag in page.select("[src]")} == {"data:image/png"}
+    assert page.select("math")
+    assert not [t for t in page.select(".jp-RenderedMarkdown") if {"$", "\\"} & {*t.text}]
+    assert len(page.select("blockquote")) == len(text.questions(lesson))
 
 
 def test_the_untouched_notebook_runs_to_zero_without_a_traceback(lesson, tmp_path):
