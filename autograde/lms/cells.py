@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)")
+NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 FORMULA = re.compile(r"'*(\s*[-=+@＝＋－＠]|[\t\r\n])")
 
 
 def parse_number(cell: str) -> float | None:
     """Read a number with either decimal mark. A blank is None, and other text a ValueError."""
-    text = cell.strip().replace("\N{MINUS SIGN}", "-")
+    text = cell.strip().translate(str.maketrans("\N{MINUS SIGN}－．，", "--.,"))
     if not text:
         return None
     if THOUSANDS.fullmatch(text):

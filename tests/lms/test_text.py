@@ -45,6 +45,7 @@ def test_a_formula_stays_text_and_comes_back(text):
 
 
 def test_numbers():
+    assert [parse_number(c) for c in ("1.400E+01", "5E-01", "１．５")] == [14, 0.5, 1.5]
     assert [parse_number(c) for c in ("17,5", " 17.50 ", "", "0", "0,125")] == [
         17.5,
         17.5,
@@ -52,7 +53,7 @@ def test_numbers():
         0,
         0.125,
     ]
-    for cell in ("nan", "1e3", "1,234", "1.2.3", "EX"):
+    for cell in ("nan", "1e999", "1,234", "1.2.3", "EX"):
         with pytest.raises(ValueError, match=cell):
             parse_number(cell)
 
