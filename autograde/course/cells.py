@@ -5,9 +5,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from nbformat import from_dict
 from nbgrader import api, utils
-from sqlalchemy import URL
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import URL, NullPool, create_engine, inspect
 from sqlalchemy.exc import DatabaseError
 
 from autograde.build import notebook
@@ -16,10 +19,18 @@ from autograde.course.opening import COURSE_ID, Course
 from autograde.judge.key import Sheet
 
 
+def _stamp_if_new(url: URL) -> None:
+    """Or else nbgrader runs the `alembic` command, which only an activated environment finds."""
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+
+
 @contextmanager
 def _gradebook(course: Course) -> Iterator[Any]:
     url = URL.create("sqlite", database=str(course.folder.gradebook))
     try:
+        _stamp_if_new(url)
         with api.Gradebook(url, COURSE_ID) as book:
             yield book
     except DatabaseError as error:

@@ -1,6 +1,9 @@
 """Stock nbgrader's own commands, on a folder that `autograde release` made."""
 
 import json
+import sqlite3
+import sysconfig
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -113,3 +116,10 @@ def longest_strings(tree):
         parts = tree.values() if isinstance(tree, dict) else tree
         return [text for part in parts for text in longest_strings(part)]
     return [tree] if isinstance(tree, str) and len(tree) > 90 and " " not in tree else []
+
+
+def test_a_new_gradebook_has_the_version_that_nbgrader_would_give_it(tmp_path):
+    with closing(sqlite3.connect(new_course(tmp_path) / "gradebook.db")) as db:
+        ((ours,),) = db.execute("select version_num from alembic_version")
+    heads = module("nbgrader.dbutil", "heads", env={"PATH": sysconfig.get_path("scripts")})
+    assert f"{ours} (head)" in heads
