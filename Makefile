@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/autograde demo
 
 lab: .venv/installed
-	$(BIN)/autograde lab
+	$(BIN)/autograde lab $(ARGS)
 
 test: .venv/installed
 	$(BIN)/pytest -n auto --dist loadgroup
