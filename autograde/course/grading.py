@@ -162,7 +162,8 @@ def _with_kept(course: Course, each: Owned) -> Owned:
 def _jobs(course: Course, owned: list[Owned], single: bool) -> Iterator[Job]:
     for each in owned:
         lead, placed = each.lead, each.placed
-        loose = placed.hand_in.origin["platform"] == "folder" != lead.origin["platform"]
+        now, at_first = placed.hand_in.origin["platform"], lead.origin["platform"]
+        loose = now == "folder" and at_first != "folder"
         for lesson in course.assignments[lead.assignment].lessons:
             yield Job(
                 lesson=lesson,

@@ -69,14 +69,19 @@ class Marker:
         sound = [n for n in called if n not in faulty]
         if task.exercise.tiers and verdict.status != "error":
             sound = []
-        for names in dict.fromkeys([(*faulty, *older), (*faulty, *older, *sound)]):
-            if names and verdict.status != "passed":
-                stand_ins = {n: references[n] for n in names}
-                second = judge(replace(task, stand_ins=stand_ins), self.subject, survey)
-                more = [n for n in names if n in sound]
-                tie = faulty and not more and second.credit == verdict.credit
-                if second.credit > verdict.credit or tie:
-                    verdict = _given(second, list(names), more)
+
+        def tried_with(names: list[str]) -> Verdict:
+            stand_ins = {n: references[n] for n in names}
+            return judge(replace(task, stand_ins=stand_ins), self.subject, survey)
+
+        if doubtful := faulty + older:
+            second = tried_with(doubtful)
+            if second.credit > verdict.credit or (faulty and second.credit == verdict.credit):
+                verdict = _given(second, doubtful, [])
+        if sound and verdict.status != "passed":
+            third = tried_with(doubtful + sound)
+            if third.credit > verdict.credit:
+                verdict = _given(third, doubtful + sound, sound)
         return verdict
 
     def _sound(self, name: str) -> bool:

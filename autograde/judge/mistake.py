@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 Function = Callable[..., Any]
+ONE_TRUTH = "truth value of an array"  # what `if` or `max` raises on an array, for `raises`
 
 
 @dataclass(frozen=True)

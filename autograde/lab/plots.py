@@ -1,6 +1,6 @@
 """What all figures share: panels, colours that work without colour vision, network diagrams."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -22,6 +22,7 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY = COLOURS = (
 GREY = "#777777"
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (6, 3)))
 MARKERS = "os^Dvx"
+BOX = {"boxstyle": "round,pad=0.5", "facecolor": "#E3F0F8", "edgecolor": BLUE}  # in diagrams
 
 
 def panels(count: int = 1, rows: int = 1, width: float = 4.4, height: float = 3.2) -> list[Axes]:
@@ -64,6 +65,13 @@ def matrix(ax: Axes, values: ArrayLike, title: str, digits: int = 2) -> None:
     ax.axis("off")
 
 
+def matrices(named: Mapping[str, ArrayLike], width: float = 2.3, height: float = 2.2) -> None:
+    """A new figure with these side by side, under their names."""
+    axes = panels(len(named), width=width, height=height)
+    for ax, (title, values) in zip(axes, named.items(), strict=True):
+        matrix(ax, values, title)
+
+
 def network(
     ax: Axes, layers: Sequence[Sequence[str]], captions: Sequence[str] = (), gap: float = 2.2
 ) -> list[list[tuple[float, float]]]:
@@ -90,9 +98,8 @@ def network(
 
 def flow(ax: Axes, boxes: Sequence[str], arrows: Sequence[str], back: Sequence[str] = ()) -> None:
     """Boxes in a row. `arrows` names the len(boxes) + 1 values; `back` names their gradients."""
-    face = {"boxstyle": "round,pad=0.5", "facecolor": "#E3F0F8", "edgecolor": BLUE}
     for i, text in enumerate(boxes):
-        ax.text(i + 1, 0, text, ha="center", va="center", bbox=face, fontsize=10)
+        ax.text(i + 1, 0, text, ha="center", va="center", bbox=BOX, fontsize=10)
     for names, y, style, colour in [(arrows, 0.1, "->", "black"), (back, -0.1, "<-", RED)]:
         for i, text in enumerate(names):
             arrow = {"arrowstyle": style, "color": colour}

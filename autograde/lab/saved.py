@@ -125,7 +125,8 @@ def _lags(saved: Verdict, session: Session) -> bool:
     if saved.status == "passed":
         return False
     here = verdict_on(session, saved.id)
-    return here.credit > saved.credit or saved.status == "not_attempted" != here.status
+    begun_here = saved.status == "not_attempted" and here.status != "not_attempted"
+    return here.credit > saved.credit or begun_here
 
 
 def _saved(session: Session) -> tuple[Path, Document] | None:

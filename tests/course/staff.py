@@ -3,9 +3,7 @@
 import csv
 import io
 import json
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -19,6 +17,7 @@ from autograde import cli
 from autograde.build import code, materials, notebook
 from autograde.course.opening import opened
 from autograde.judge import catalog
+from tests.environments import run
 
 LESSON = "02_linear_layer"
 FILE = f"{LESSON}.ipynb"
@@ -54,16 +53,7 @@ def refusal(*args):
 
 def module(*args, cwd=None, expect=0, env=None):
     """Run `python -m ...`, and return all that it printed."""
-    done = subprocess.run(
-        [sys.executable, "-m", *map(str, args)],
-        cwd=cwd,
-        env=os.environ | (env or {}),
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-    )
-    assert done.returncode == expect, done.stdout
-    return done.stdout
+    return run(sys.executable, "-m", *args, cwd=cwd, expect=expect, env=env)
 
 
 @cache

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import stats
 
 from solutions.dropout import (
     dropout,
@@ -13,6 +13,7 @@ from solutions.dropout import (
     dropout_mask,
     inverted_dropout,
 )
+from tests.solutions.differences import differences
 
 X = np.array([[1.5, -2.0, 0.0], [0.25, 3.0, -1.0]])
 MASK = np.array([[1.0, 0.0, 1.0], [0.0, 1.0, 1.0]])
@@ -49,7 +50,5 @@ def test_evaluation_is_the_expectation_and_the_inverted_form_needs_none(p):
 
 def test_backward_agrees_with_finite_differences():
     grad = np.random.default_rng(0).normal(size=X.shape)
-    measured = optimize.approx_fprime(
-        X.ravel(), lambda v: np.sum(grad * dropout(v.reshape(X.shape), MASK))
-    )
-    np.testing.assert_allclose(dropout_backward(grad, MASK).ravel(), measured, atol=1e-6)
+    measured = differences(lambda x: np.sum(grad * dropout(x, MASK)), X)
+    np.testing.assert_allclose(dropout_backward(grad, MASK), measured, atol=1e-6)

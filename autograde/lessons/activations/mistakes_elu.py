@@ -3,6 +3,7 @@
 import numpy as np
 
 from autograde.judge import mistake
+from autograde.judge.mistake import ONE_TRUTH
 from solutions.activations import elu, elu_backward
 from solutions.notation import Array
 
@@ -64,7 +65,7 @@ def integers_truncated(x: Array, alpha: float) -> Array:
     return elu(x, alpha).astype(x.dtype)
 
 
-@mistake(of=elu, raises="truth value of an array")
+@mistake(of=elu, raises=ONE_TRUTH)
 def if_on_an_array(x: Array, alpha: float) -> Array:
     """Python's `if` makes one decision, and x holds entries of both signs. To choose entry by
     entry, look up `np.where`."""
@@ -128,7 +129,7 @@ def slope_by_masks(grad: Array, x: Array, alpha: float) -> Array:
     return grad * ((x >= 0) + (x < 0) * alpha * np.exp(x))
 
 
-@mistake(of=elu_backward, id="if-on-an-array", raises="truth value of an array")
+@mistake(of=elu_backward, id="if-on-an-array", raises=ONE_TRUTH)
 def slope_by_if(grad: Array, x: Array, alpha: float) -> Array:
     """Python's `if` makes one decision, and x holds entries of both signs. Each entry needs its
     own slope: a comparison of the whole array, or `np.where`, decides for all of them."""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import mistake
+from autograde.judge.mistake import ONE_TRUTH
 from solutions.activations import (
     sigmoid,
     sigmoid_backward,
@@ -17,7 +18,6 @@ from solutions.activations import (
 from solutions.notation import Array
 
 ONE_NUMBER = "arrays can be converted to Python scalars"
-ONE_TRUTH = "truth value of an array"
 
 
 @mistake(of=sigmoid)

@@ -78,8 +78,9 @@ def paths() -> None:
         "every $y_i$": (5.7, 0),
         "loss": (7.1, 0),
     }
-    face = {"boxstyle": "round,pad=0.5", "facecolor": "#E3F0F8", "edgecolor": plots.BLUE}
-    boxes = [ax.text(*at, text, ha="center", va="center", bbox=face) for text, at in places.items()]
+    boxes = [
+        ax.text(*at, text, ha="center", va="center", bbox=plots.BOX) for text, at in places.items()
+    ]
     for start, end in [(0, 3), (0, 1), (1, 3), (0, 2), (2, 3), (3, 4), (4, 5)]:
         ends = {"patchA": boxes[start].get_bbox_patch(), "patchB": boxes[end].get_bbox_patch()}
         arrow = {"arrowstyle": "->", **ends}
@@ -91,9 +92,7 @@ def paths() -> None:
 
 
 def gradients(named: dict[str, Array]) -> None:
-    axes = plots.panels(len(named), width=2.6, height=2.6)
-    for ax, (title, values) in zip(axes, named.items(), strict=True):
-        plots.matrix(ax, values, title)
+    plots.matrices(named, width=2.6, height=2.6)
 
 
 def first_figure(right: Curves, percentiles: dict[str, list[Array]]) -> None:

@@ -13,8 +13,18 @@ from typing import Any
 
 import numpy as np
 
-from autograde.judge import Draw, Lesson, Probe, Probes, Reading, Readings, edge, probe, shaped
-from autograde.judge.exercise import Malformed
+from autograde.judge import (
+    Draw,
+    Lesson,
+    Malformed,
+    Probe,
+    Probes,
+    Reading,
+    Readings,
+    edge,
+    probe,
+    shaped,
+)
 from autograde.judge.probe import Array
 
 lesson = Lesson("08_dropout")

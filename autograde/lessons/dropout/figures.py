@@ -17,9 +17,7 @@ def place() -> None:
 
 
 def matrices(named: dict[str, Array]) -> None:
-    axes = plots.panels(len(named), width=2.6, height=1.9)
-    for ax, (title, values) in zip(axes, named.items(), strict=True):
-        plots.matrix(ax, np.asarray(values, float), title)
+    plots.matrices({title: np.asarray(v, float) for title, v in named.items()}, 2.6, 1.9)
 
 
 def subnetworks(masks: Sequence[Array]) -> None:

@@ -46,9 +46,7 @@ def timings(widths: Sequence[int], seconds: dict[str, list[float]]) -> None:
 
 
 def matrices(named: dict[str, Array]) -> None:
-    axes = plots.panels(len(named), width=2.3, height=2.2)
-    for ax, (title, values) in zip(axes, named.items(), strict=True):
-        plots.matrix(ax, values, title)
+    plots.matrices(named)
 
 
 def collapsed(stages: list[Array], direct: Array) -> None:

@@ -116,9 +116,7 @@ def folds(x: Array, outputs: dict[int, Array]) -> None:
 
 
 def matrices(named: dict[str, Array]) -> None:
-    axes = plots.panels(len(named), width=2.3, height=2.2)
-    for ax, (title, values) in zip(axes, named.items(), strict=True):
-        plots.matrix(ax, values, title)
+    plots.matrices(named)
 
 
 def regression(x: Array, y: Array, network: Network) -> None:

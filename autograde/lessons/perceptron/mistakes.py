@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import mistake
+from autograde.judge.mistake import ONE_TRUTH
 from solutions.notation import Activation, Array
 from solutions.perceptron import neuron, sgn
-
-ONE_TRUTH = "truth value of an array"
 
 
 @mistake(of=sgn)

@@ -17,9 +17,7 @@ def chain() -> None:
 
 
 def gradients(named: dict[str, Array]) -> None:
-    axes = plots.panels(len(named), width=2.3, height=2.4)
-    for ax, (title, values) in zip(axes, named.items(), strict=True):
-        plots.matrix(ax, values, f"dW, {title}")
+    plots.matrices({f"dW, {title}": values for title, values in named.items()}, height=2.4)
 
 
 def depth(sizes: Mapping[str, tuple[list[float], list[float]]]) -> None:
