@@ -2,15 +2,19 @@
 
 import json
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from autograde import terminal
 from autograde.terminal import say
+
+if TYPE_CHECKING:
+    from autograde.course.course import Course
 
 app = typer.Typer(
     help="Multilayer perceptrons in NumPy: the notebooks, their checks and the grader.",
@@ -25,6 +29,17 @@ Only = Annotated[str | None, Option("--assignment", metavar="NAME", help="This a
 Jobs = Annotated[int | None, Option(min=1, help="Processes to use; by default one a core.")]
 
 
+@contextmanager
+def _opened(root: Path, create: bool = False, policy: str | None = None) -> Iterator["Course"]:
+    from autograde.course.opening import opened
+
+    with opened(root, create, policy) as course:
+        try:
+            yield course
+        finally:
+            terminal.upkeep(root, course)
+
+
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def lab(
     context: typer.Context,
@@ -34,19 +49,15 @@ def lab(
     """Open the notebooks in JupyterLab, first copying to DIR those that are not there.
 
     Nothing is overwritten. DIR is by default this folder if it holds notebooks of the course,
-    and otherwise notebooks/. Options after DIR go to JupyterLab.
+    my-course/ in a clone, and otherwise notebooks/. Options after DIR go to JupyterLab.
     """
-    from autograde.build.rebuild import write_notebooks
-    from autograde.course.selfcheck import own_folder
-    from autograde.judge.catalog import lesson_names
+    from autograde.course import learner_folder
 
     if str(folder).startswith("-"):  # no DIR was given, and this is JupyterLab's option
         folder, context.args = None, [str(folder), *context.args]
-    folder = folder or own_folder()
-    missing = [name for name in lesson_names() if not (folder / f"{name}.ipynb").exists()]
-    write_notebooks(folder, missing, "student")
-    kept = len(lesson_names()) - len(missing)
-    say(f"The notebooks are in {folder}: {len(missing)} new, {kept} kept.")
+    folder = learner_folder.to_work_in(folder)
+    for line in learner_folder.set_up(folder):
+        say(line)
     if start:
         terminal.hand_over(
             [sys.executable, "-m", "jupyterlab", str(folder.resolve()), *context.args]
@@ -59,7 +70,8 @@ def check(
     as_json: Annotated[bool, Option("--json", help="Print a list of results.")] = False,
 ) -> None:
     """Run the public checks. With no file, or a folder, show progress through the course."""
-    from autograde.course.selfcheck import check_files, course_notebooks
+    from autograde.course.learner_folder import course_notebooks
+    from autograde.course.selfcheck import check_files
 
     folder = (
         notebooks.pop() if notebooks and len(notebooks) == 1 and notebooks[0].is_dir() else None
@@ -79,7 +91,7 @@ def check(
 @app.command()
 def build(
     solved: Annotated[
-        Path | None, Option(metavar="DIR", help="Write the answered notebooks here.")
+        Path | None, Option(metavar="DIR", help="Write the answered notebooks here instead.")
     ] = None,
     html: Annotated[
         bool, Option("--html", help="With --solved: also run them into pages.")
@@ -102,16 +114,19 @@ def build(
 
 
 @app.command()
-def release(course: CourseDir) -> None:
+def release(
+    course: CourseDir,
+    gradescope: Annotated[
+        bool, Option("--gradescope", help="Also write Gradescope's autograders, for staff only.")
+    ] = False,
+) -> None:
     """Make or update the course folder, with each assignment's zips."""
-    from autograde.course import releasing
-    from autograde.course.opening import opened
+    from autograde.course import handouts
     from autograde.hosted import packing
 
-    with opened(course, create=True) as it:
-        released = releasing.release(it)
-        packing.write_zips(it)
-    terminal.released(course, released)
+    with _opened(course, create=True) as it:
+        handouts.release(it)
+        terminal.released(course, it, packing.write_zips(it) if gradescope else [])
 
 
 @app.command()
@@ -124,15 +139,17 @@ def grade(
     roster: Annotated[
         Path | None, Option(metavar="CSV", help="Moodle's worksheet, for times and groups.")
     ] = None,
+    unconfined: Annotated[
+        bool, Option("--unconfined", help="Grade although student code cannot be confined here.")
+    ] = False,
 ) -> None:
     """Grade submissions, and write the results, the feedback pages and the class page."""
     from autograde.course import grading
-    from autograde.course.opening import opened
 
     grading.require_usable(path)
-    with opened(course, create=True) as it, terminal.progress_bar() as progress:
+    with _opened(course) as it, terminal.progress_bar() as progress:
         graded = grading.grade(
-            it, path, grading.Options(jobs, student, assignment, roster), progress
+            it, path, grading.Options(jobs, student, assignment, roster, unconfined), progress
         )
     terminal.graded(course, graded)
 
@@ -140,10 +157,9 @@ def grade(
 @app.command()
 def sheets(course: CourseDir) -> None:
     """Write a marking sheet for each written question, with its rubric."""
-    from autograde.course.opening import opened
     from autograde.course.sheets import write_sheets
 
-    with opened(course) as it:
+    with _opened(course) as it:
         written, problems = write_sheets(it)
     for line in [f"Wrote {path}" for path in written] + problems or ["There is nothing to mark."]:
         say(line)
@@ -158,11 +174,10 @@ def marks(
     ] = False,
 ) -> None:
     """Bring filled-in marking sheets into the gradebook. Exit 1 if a mark was left out."""
-    from autograde.course.opening import opened
     from autograde.course.publishing import publish
     from autograde.course.sheets import read_sheets
 
-    with opened(course) as it:
+    with _opened(course) as it:
         count, problems = read_sheets(it, filled, overwrite)
         publish(it)
     for line in [f"Marks entered: {count}. Left out: {len(problems)}.", *problems]:
@@ -173,10 +188,9 @@ def marks(
 @app.command()
 def report(course: CourseDir) -> None:
     """Write grades.csv and the pages again, with the latest marks and deadlines."""
-    from autograde.course.opening import opened
     from autograde.course.publishing import publish
 
-    with opened(course) as it:
+    with _opened(course) as it:
         terminal.published(course, publish(it))
 
 
@@ -194,13 +208,16 @@ def export(
     ] = None,
     column: Annotated[str | None, Option(metavar="TITLE", help="The column to fill in.")] = None,
     assignment: Only = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Also replace what people entered on the platform.")
+    ] = False,
 ) -> None:
     """Write grades and feedback in a platform's upload format."""
     from autograde.course import exporting
-    from autograde.course.opening import opened
 
-    with opened(course) as it:
-        terminal.exported(exporting.export(it, to.lower(), assignment, template, column))
+    with _opened(course) as it:
+        options = exporting.Options(to.lower(), assignment, template, column, overwrite)
+        terminal.exported(exporting.export(it, options))
 
 
 @app.command()
@@ -208,14 +225,15 @@ def demo(course: CourseDir = Path("demo-course"), jobs: Jobs = None) -> None:
     """Make up a class from the known mistakes, then grade, mark and export it."""
     from autograde.course import demo as made_up
 
-    download, template = made_up.write_class(course)
+    made_up.claim(course)
+    with _opened(course, create=True, policy=made_up.SETTINGS) as it:
+        download, template = made_up.write_class(it)
     say(f"Made up a class of {made_up.SIZE}, as Canvas would hand it over: {download}")
-    grade(download, course, jobs)
+    grade(download, course, jobs, unconfined=True)  # all of its code is ours
     say("\nNext, made-up marks for the written answers go out and come back in marking sheets.")
     sheets(course)
-    made_up.fill_in(course)
     with suppress(typer.Exit):
-        marks(sorted((course / "marking").glob("*.csv")), course)
+        marks(made_up.fill_in(course), course)
     say("\nLast, the files for Canvas.")
     export(course, "canvas", template)
     say("")

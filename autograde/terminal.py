@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
+    from autograde.course.course import Course
+    from autograde.course.exporting import Upload
     from autograde.course.grading import Graded
-    from autograde.course.releasing import Released
     from autograde.course.results import Result
-    from autograde.lms import Exported
     from autograde.report.overview import Overview
 
 MOST_LISTED = 10
@@ -97,15 +97,31 @@ def course_progress(paths: list[Path], results: list[Result]) -> None:
             say(card.text(verdict))
 
 
-def released(course: Path, assignments: list[Released]) -> None:
-    for each in assignments:
-        it = each.assignment
-        say(f"{it.name}, {it.maximum:g} points ({it.auto_maximum:g} automatic): {each.zip}")
-        for owner, names in each.reveals.items():
-            say(f"  reveals answers of {owner}: {', '.join(names)}")
-    say("Hand a zip out only after the deadlines of the assignments whose answers it reveals.")
-    say(f"For Colab: {course / 'handout' / 'colab'}. For Gradescope: {course / 'gradescope'}.")
-    say(f"Policy: {course / 'course.toml'}. Keep {course / 'hidden'} from students.")
+def released(root: Path, course: Course, autograders: list[Path]) -> None:
+    from autograde.build.bundle import revealed
+
+    handout = root / "handout"
+    for name, it in course.assignments.items():
+        say(f"{name}, {it.maximum:g} points ({it.auto_maximum:g} automatic): {handout / name}.zip")
+        held = {function.__name__ for function in revealed(it.sheets, course.given_away)}
+        sheets = [sheet for each in course.assignments.values() for sheet in each.sheets]
+        if lessons := [sheet.lesson for sheet in sheets if held & sheet.points.keys()]:
+            say(f"  holds answers of what is closed or not marked: {', '.join(lessons)}")
+    for path in autograders:
+        say(f"For Gradescope: {root / path.relative_to(course.folder.root)}")
+    say(f"For Colab: {handout / 'colab'}. Policy: {root / 'course.toml'}.")
+
+
+def upkeep(root: Path, course: Course) -> None:
+    """What a command did to the folder, beside what it was asked for."""
+    for note in course.notes:
+        say(note)
+    if names := course.outputs.set_aside:
+        more = f" and {len(names) - 3} more" if len(names) > 3 else ""
+        say(
+            f"Replaced or withdrew {', '.join(names[:3])}{more}. In case of edits by hand, what "
+            f"was there is kept in {root / 'hidden' / 'edited'}."
+        )
 
 
 def _some(lines: list[str]) -> None:
@@ -124,8 +140,6 @@ def graded(course: Path, run: Graded) -> None:
     fresh = len(run.done) - skipped
     say(f"Read as {run.platform}. Notebooks graded: {fresh}; unchanged: {skipped}.")
     _some(run.notes)
-    for sentence in sorted({sentence for done in run.done for sentence in done.unprotected}):
-        say(f"Not confined on this system: {sentence}")
     moved = [done for done in run.done if done.before and done.before != done.after]
     if moved:
         say(f"Scores that moved: {len(moved)}")
@@ -159,7 +173,7 @@ def pages(course: Path) -> None:
     say(f"Grades:     {course.resolve() / 'grades.csv'}")
 
 
-def exported(done: dict[str, Exported]) -> None:
+def exported(done: dict[str, Upload]) -> None:
     for assignment, made in done.items():
         for path in made.files:
             say(f"Wrote {path}")

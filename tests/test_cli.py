@@ -100,11 +100,11 @@ def test_unusable_calls_name_their_cause(tmp_path):
     assert "gradebook.db cannot be used" in autograde("grade", work, *at, expect=2)
 
 
-def test_grade_makes_the_course_and_takes_either_layout(tmp_path):
+def test_grade_takes_either_layout(tmp_path):
     work = hand_in(tmp_path / "work", ann=solved(), bob=blank())
     write(work / "cy.ipynb", solved(changes=PARTLY))
     (work / "dee.ipynb").write_bytes(NO_NOTEBOOKS["cut.ipynb"])
-    course = work / "course"  # among the students, and not one of them
+    course = new_course(work)  # among the students, and not one of them
     for _ in range(2):
         said = autograde("grade", work, "--course", course)
         assert grades(course, "score") == {"ann": 10, "bob": 0, "cy": 7, "dee": None}

@@ -41,7 +41,7 @@ def outside(folder):
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_imports_point_one_way(package):
     used = {name[1] for name in imports(f"autograde/{package}") if name[0] == "autograde"}
-    assert used - {package} <= {*MAY_IMPORT[package].split()}
+    assert used - {package, "atomic"} <= {*MAY_IMPORT[package].split()}
 
 
 def test_the_references_and_the_judge_need_only_numpy():

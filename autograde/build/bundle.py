@@ -3,11 +3,13 @@
 import base64
 import io
 import zipfile
+from collections.abc import Collection
 from dataclasses import replace
 
 from autograde.build import code, materials, notebook
 from autograde.build.requirements import requirements
 from autograde.judge import catalog, key
+from autograde.judge.exercise import module_of
 from autograde.judge.key import Sheet
 from autograde.judge.mistake import Function
 
@@ -22,41 +24,55 @@ sys.path.insert(0, tempfile.mkdtemp(prefix="mlp-course-"))
 zipfile.ZipFile(io.BytesIO(base64.b64decode("%s"))).extractall(sys.path[0])"""
 
 
-def revealed(sheets: list[Sheet]) -> list[Function]:
-    """The references of earlier assignments that these lessons cannot do without."""
-    own = {sheet.lesson for sheet in sheets}
-    return code.with_helpers(
+def revealed(sheets: list[Sheet], given_away: Collection[str]) -> list[Function]:
+    """The references that these lessons build on and may have: those of the lessons that are
+    `given_away`, unless they call one of another lesson."""
+    modules = {f"solutions.{module_of(lesson)}" for lesson in given_away}
+    wanted = (
         materials.references(home)[name]
-        for sheet in sheets
+        for sheet in _with_earlier(sheets)
         for name, home in sheet.earlier.items()
-        if home not in own
     )
+    families = (code.with_helpers([function]) for function in wanted)
+    free = (family for family in families if {f.__module__ for f in family} <= modules)
+    return list(dict.fromkeys(function for family in free for function in family))
 
 
-def support(sheets: list[Sheet], earlier_checks: bool = True) -> Files:
-    """With the checks of earlier assignments, a notebook can tell that the student's own
-    functions from those pass, and use them."""
+def _with_earlier(sheets: list[Sheet]) -> list[Sheet]:
+    """These, and without their hints all the lessons that they build on, directly or not."""
+    found = list(sheets)
+    for sheet in found:
+        homes = set(sheet.earlier.values()) - {each.lesson for each in found}
+        found += [replace(catalog.sheet(home), hints={}) for home in sorted(homes)]
+    return found
+
+
+def support(sheets: list[Sheet], given_away: Collection[str]) -> Files:
+    """With the checks of earlier lessons, a notebook can tell that the student's own functions
+    from those pass, and use them."""
     engine = [*PACKAGE.glob("judge/*.py"), *PACKAGE.glob("lab/**/*.py")]
     paths = [PACKAGE / "__init__.py", catalog.LESSONS / "__init__.py", *engine]
-    homes = {home for sheet in sheets for home in sheet.earlier.values()} if earlier_checks else ()
-    shipped = {home: replace(catalog.sheet(home), hints={}) for home in homes}
     files: Files = {}
-    for lesson, sheet in (shipped | {sheet.lesson: sheet for sheet in sheets}).items():
-        paths += materials.public_modules(lesson)
-        stored = f"autograde/lessons/{catalog.folder(lesson).name}/{catalog.STORED}"
+    for sheet in _with_earlier(sheets):
+        paths += materials.public_modules(sheet.lesson)
+        stored = f"autograde/lessons/{catalog.folder(sheet.lesson).name}/{catalog.STORED}"
         files[stored] = key.dumps(replace(sheet, answers={})).encode()
     files |= {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
-    library = {"__init__": '"""References from earlier assignments."""\n'}
-    for module, source in (library | code.library(revealed(sheets))).items():
+    library = {"__init__": '"""Answers of assignments that are closed."""\n'}
+    for module, source in (library | code.library(revealed(sheets, given_away))).items():
         files[f"solutions/{module}.py"] = source.encode()
     return files
 
 
-def handout(sheets: list[Sheet], edition: notebook.Edition) -> Files:
-    books = {f"{s.lesson}.ipynb": notebook.dumps(notebook.notebook(s, edition)) for s in sheets}
-    needed = requirements([sheet.lesson for sheet in sheets])
-    texts = books | {"requirements.txt": "".join(f"{line}\n" for line in needed)}
-    return {name: text.encode() for name, text in texts.items()} | support(sheets)
+def beside(sheets: list[Sheet], given_away: Collection[str]) -> Files:
+    """All of an assignment's folder but its notebooks."""
+    needed = "".join(f"{line}\n" for line in requirements([sheet.lesson for sheet in sheets]))
+    return {"requirements.txt": needed.encode()} | support(sheets, given_away)
+
+
+def handout(sheets: list[Sheet], given_away: Collection[str]) -> Files:
+    books = {f"{s.lesson}.ipynb": notebook.dumps(notebook.notebook(s)).encode() for s in sheets}
+    return books | beside(sheets, given_away)
 
 
 def zipped(files: Files, folder: str = "") -> bytes:
@@ -70,10 +86,9 @@ def zipped(files: Files, folder: str = "") -> bytes:
     return buffer.getvalue()
 
 
-def single_file(sheet: Sheet, assignment: list[Sheet]) -> str:
+def single_file(sheet: Sheet, given_away: Collection[str]) -> str:
     """For Colab, which forgets uploads: the notebook carries its support code in one cell."""
-    so_far = [other for other in assignment if other.lesson <= sheet.lesson]
-    files = support(so_far, earlier_checks=False)
+    files = support([sheet], given_away)
     source = SUPPORT_CELL % base64.b64encode(zipped(files)).decode("ascii")
     hidden = {"cellView": "form", "jupyter": {"source_hidden": True}}
     cell = notebook.cell("code", "support", source) | {"metadata": hidden}

@@ -13,6 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbconvert import HTMLExporter
 
+from autograde import atomic
 from autograde.build.materials import BuildError
 from autograde.judge import catalog
 
@@ -84,5 +85,5 @@ def write_page(notebook: Path) -> Path:
         book = execute(notebook)
     except CellExecutionError as error:
         raise BuildError(f"{notebook} stops with {error.ename}: {error.evalue}") from None
-    target.write_text(page(book, notebook.stem), encoding="utf-8")
+    atomic.write(target, page(book, notebook.stem))
     return target

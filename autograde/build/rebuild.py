@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from autograde import atomic
 from autograde.build import keys, notebook
 from autograde.build.materials import BuildError
 from autograde.judge import catalog, key
@@ -35,31 +36,29 @@ def is_current(stored: Any, fresh: Any) -> bool:
 def store_answers(lesson: str) -> None:
     path, fresh = catalog.folder(lesson) / catalog.STORED, keys.sheet_for(lesson)
     if not path.exists() or not is_current(key.load(path), fresh):
-        path.write_text(key.dumps(fresh), encoding="utf-8", newline="\n")
+        atomic.write(path, key.dumps(fresh))
         catalog.sheet.cache_clear()
 
 
 def rebuild(solved: Path | None, force: bool) -> Iterator[str]:
-    """Yields a line for each step. An installed copy has no `notebooks/`, and is left alone."""
-    lessons, in_checkout = catalog.lesson_names(), (CHECKOUT / "pyproject.toml").exists()
-    if not in_checkout and not solved:
-        raise BuildError(
-            "Only a checkout has notebooks/ to rebuild. To get them: autograde lab DIR."
-        )
-    targets: list[tuple[Path, notebook.Edition]] = [(solved, "solved")] if solved else []
-    if in_checkout:
+    """Yields a line for each step. With `solved`, that folder alone is written to."""
+    lessons, folder = catalog.lesson_names(), solved or CHECKOUT / "notebooks"
+    edition: notebook.Edition = "solved" if solved else "student"
+    if not solved:
+        if not (CHECKOUT / "pyproject.toml").exists():
+            raise BuildError(
+                "Only a checkout has notebooks/ to rebuild. To get them: autograde lab DIR."
+            )
         for lesson in lessons:
             store_answers(lesson)
-        targets.append((CHECKOUT / "notebooks", "student"))
-    for folder, edition in targets:
-        kept = [] if force else [name for name in lessons if _holds_work(folder, name, edition)]
-        written = write_notebooks(folder, [name for name in lessons if name not in kept], edition)
-        yield f"Wrote {len(written)} {edition} notebooks to {folder}"
-        for name in kept:
-            yield f"Kept {folder / name}.ipynb, which may hold someone's work; --force replaces it."
+    kept = [] if force else [name for name in lessons if holds_work(folder, name, edition)]
+    written = write_notebooks(folder, [name for name in lessons if name not in kept], edition)
+    yield f"Wrote {len(written)} {edition} notebooks to {folder}"
+    for name in kept:
+        yield f"Kept {folder / name}.ipynb, which may hold someone's work; --force replaces it."
 
 
-def _holds_work(folder: Path, lesson: str, edition: notebook.Edition) -> bool:
+def holds_work(folder: Path, lesson: str, edition: notebook.Edition) -> bool:
     """Whether the file is anything other than what some build of this edition wrote."""
     path = folder / f"{lesson}.ipynb"
     if not path.exists():
@@ -78,5 +77,5 @@ def write_notebooks(folder: Path, lessons: Iterable[str], edition: notebook.Edit
     for lesson in lessons:
         book = notebook.notebook(catalog.sheet(lesson), edition)
         paths.append(folder / f"{lesson}.ipynb")
-        paths[-1].write_text(notebook.dumps(book), encoding="utf-8", newline="\n")
+        atomic.write(paths[-1], notebook.dumps(book))
     return paths

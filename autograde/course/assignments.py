@@ -19,6 +19,7 @@ class Assignment:
     extensions: dict[str, datetime]
     late_penalty: float
     grace: timedelta
+    closed: bool | None  # None leaves it to the deadlines
 
     @property
     def lessons(self) -> list[str]:
@@ -31,6 +32,11 @@ class Assignment:
     @property
     def auto_maximum(self) -> float:
         return round(sum(sum(sheet.points.values()) for sheet in self.sheets), 2)
+
+    def is_closed(self, now: datetime) -> bool:
+        if self.closed is not None or not self.deadline:
+            return bool(self.closed)
+        return now > max([self.deadline, *self.extensions.values()]) + self.grace
 
     def days_late(self, student: str, submitted: datetime | None) -> int:
         """Only a real time of submission can be late."""
@@ -99,6 +105,7 @@ def _assignment(name: str, lessons: list[str], settings: Settings) -> Assignment
         {student: in_utc(moment) for student, moment in options.extensions.items()},
         options.late_penalty,
         timedelta(minutes=options.grace_minutes),
+        options.closed,
     )
 
 

@@ -14,8 +14,8 @@ from sqlalchemy import URL, NullPool, create_engine, inspect
 from sqlalchemy.exc import DatabaseError
 
 from autograde.build import notebook
+from autograde.course.course import COURSE_ID, Course
 from autograde.course.files import CourseError
-from autograde.course.opening import COURSE_ID, Course
 from autograde.judge.key import Sheet
 
 

@@ -3,13 +3,17 @@
 import random
 from pathlib import Path
 
+from autograde import atomic
 from autograde.build import notebook
 from autograde.build.made_up import ANSWERS, made_up
-from autograde.course import files
+from autograde.course.course import Course
 from autograde.course.files import CourseError
+from autograde.course.opening import is_course, require_vacant
+from autograde.course.results import Result, records
 from autograde.judge import catalog
 from autograde.lms import Student
 from autograde.lms.made_up import canvas_class
+from autograde.lms.names import squashed
 from autograde.lms.table import read_table
 
 SIZE = 30
@@ -27,10 +31,35 @@ deadline = "2027-02-01 23:59"
 """
 
 
-def write_class(root: Path) -> tuple[Path, Path]:
-    """Return a Canvas-style zip and its gradebook."""
-    if root.is_dir() and any(root.iterdir()) and not (root / MARKER).is_dir():
+STUDENTS = [Student(str(1001 + i), f"Made-up student {i + 1:02}") for i in range(SIZE)]
+
+
+def claim(root: Path) -> None:
+    """Mark a folder that can become a course as the demo's."""
+    if is_course(root) and not (root / MARKER).is_dir():
         raise CourseError(f"{root} is in use, and the demo would add made-up students to it.")
+    if not is_course(root):
+        require_vacant(root)
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (root / MARKER).mkdir(exist_ok=True)
+
+
+def _require_made_up(course: Course) -> None:
+    """The demo grades without confinement and enters marks, so it must meet no real work."""
+    names = {student.id: squashed(student.name) for student in STUDENTS}
+    for record in records(course.folder):
+        path = course.folder.result(record.folder, LESSON)
+        replaced = path.exists() and Result.read(path).replaces
+        if record.name != names.get(record.student) or replaced:
+            raise CourseError(
+                f"{course.folder.root} holds work that the demo did not make up, such as "
+                f"{record.student}'s. Give the demo a new folder, with --course."
+            )
+
+
+def write_class(course: Course) -> tuple[Path, Path]:
+    """Return a Canvas-style zip and its gradebook."""
+    _require_made_up(course)
     sheet, rng = catalog.sheet(LESSON), random.Random(0)
     blank, name = notebook.notebook(sheet), f"{LESSON}.ipynb"
     solved = notebook.notebook(sheet, "solved")
@@ -53,25 +82,23 @@ def write_class(root: Path) -> tuple[Path, Path]:
     uploads[4] = {"Untitled (2).ipynb": uploads[4][name]}
     uploads[6] = {"first try.ipynb": uploads[6][name][:2000]} | uploads[6]
     uploads[7] = {name: uploads[7][name][:2000]}
-    students = [Student(str(1001 + i), f"Made-up student {i + 1:02}") for i in range(SIZE)]
-    maximum = sum((sheet.points | sheet.questions).values())
-    work = dict(zip(students, uploads, strict=True))
-    paths = canvas_class(root / MARKER, work, assignment=LESSON, maximum=maximum, late={"1009"})
-    if not (root / "course.toml").exists():
-        files.write(root / "course.toml", SETTINGS)
-    return paths
+    work, it = dict(zip(STUDENTS, uploads, strict=True)), course.assignment_of(LESSON)
+    folder = course.folder.root / MARKER
+    return canvas_class(folder, work, assignment=it.name, maximum=it.maximum, late={"1009"})
 
 
-def fill_in(root: Path) -> None:
-    """Mark as a TA would, in the sheets, and leave the last answer of each for later."""
-    for id, points in catalog.sheet(LESSON).questions.items():
-        path = root / "marking" / f"{LESSON}-{id}.csv"
+def fill_in(root: Path) -> list[Path]:
+    """Mark as a TA would what has no mark yet, and leave the last answer of each for later."""
+    paths = {
+        root / "marking" / f"{LESSON}-{id}.csv": points
+        for id, points in catalog.sheet(LESSON).questions.items()
+    }
+    for path in filter(Path.exists, paths):
         table = read_table(path, ["answer", "mark", "comment"])
-        answer, mark, comment = (
-            table.header.find(name)[0] for name in ("answer", "mark", "comment")
-        )
-        for row in table.rows[:-1]:
+        answer, mark, comment = (table.header.find(n)[0] for n in ("answer", "mark", "comment"))
+        for row in (row for row in table.rows[:-1] if not row[mark] and not row[comment]):
             vague = row[answer] in ANSWERS
-            table.put(row, mark, f"{points / 4 if vague else points:g}")
+            table.put(row, mark, f"{paths[path] / (4 if vague else 1):g}")
             table.put(row, comment, "A made-up comment: say why." if vague else "")
-        table.write(path)
+        atomic.write(path, table.saved())
+    return list(filter(Path.exists, paths))

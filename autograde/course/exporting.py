@@ -1,30 +1,47 @@
 """`autograde export`: totals and feedback, handed to a platform's writer."""
 
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
-from autograde import lms
+from autograde import atomic, lms
 from autograde.course import files
+from autograde.course.course import Course
 from autograde.course.files import CourseError
-from autograde.course.opening import Course
 from autograde.course.publishing import publish
 from autograde.course.results import Record, records
 from autograde.report.notebooks import for_student
 from autograde.report.standing import Standing
 
 
-def export(
-    course: Course, platform: str, only: str | None, template: Path | None, column: str | None
-) -> dict[str, lms.Exported]:
+@dataclass(frozen=True)
+class Options:
+    platform: str
+    assignment: str | None = None
+    template: Path | None = None
+    column: str | None = None
+    overwrite: bool = False
+
+
+@dataclass(frozen=True)
+class Upload:
+    files: list[Path]
+    problems: list[lms.Problem]
+
+
+def export(course: Course, options: Options) -> dict[str, Upload]:
     """By assignment. People's marks are read afresh, and penalties worked out afresh."""
+    platform, only = options.platform, options.assignment
     if platform not in lms.PLATFORMS:
         raise CourseError(f"Cannot export to {platform!r}: choose from {', '.join(lms.PLATFORMS)}.")
     graded = sorted({record.assignment for record in records(course.folder)})
     names = [course.named(only).name] if only else graded
     if not graded or not set(names) <= set(graded):
         raise CourseError(f"Nothing has been graded{f' for {only}' if only else ''} yet.")
-    if len(names) > 1 and (template or column):
+    if len(names) > 1 and (options.template or options.column):
         raise CourseError(f"Say which grades to fill in: --assignment {' or '.join(graded)}.")
+    for name in names:
+        _require_unedited(course, name, options)
     marks: dict[str, list[lms.Mark]] = {name: [] for name in names}
     warnings: dict[str, list[lms.Problem]] = {name: [] for name in names}
     with tempfile.TemporaryDirectory() as scratch:
@@ -39,27 +56,56 @@ def export(
                 ]
 
         publish(course, collect)
-        done = {}
-        for name in names:
-            out = course.folder.root / "export" / name / platform
-            maximum = course.assignments[name].maximum
-            made = lms.export(
-                platform,
-                marks[name],
-                assignment=name,
-                maximum=maximum,
-                out=out,
-                template=template,
-                column=column,
+        return {name: _upload(course, name, marks[name], warnings[name], options) for name in names}
+
+
+def _folder(course: Course, name: str, options: Options) -> Path:
+    return course.folder.root / "export" / name / options.platform
+
+
+def _require_unedited(course: Course, name: str, options: Options) -> None:
+    """Neither a new file without the edits nor an old one with them would be right to upload."""
+    out, template = _folder(course, name, options), options.template
+    if template and template.resolve().parent == out and template.name.startswith(f"{name}-"):
+        raise CourseError(f"Export would overwrite its template, {template}: move that first.")
+    for path in course.outputs.written_in(out):
+        if course.outputs.is_edited(path):
+            raise CourseError(
+                f"{path} has been changed since it was exported, and a new export would erase "
+                "that. Move it or delete it, then export again."
             )
-            done[name] = lms.Exported(made.files, (*made.problems, *warnings[name]))
-    return done
+
+
+def _upload(
+    course: Course, name: str, marks: list[lms.Mark], warnings: list[lms.Problem], options: Options
+) -> Upload:
+    record = course.folder.hidden / "exported" / f"{name}.json"
+    sent = lms.Sent(files.read_json(record)["sent"] if record.exists() else {})
+    made = lms.export(
+        options.platform,
+        marks,
+        assignment=name,
+        maximum=course.assignments[name].maximum,
+        template=options.template,
+        column=options.column,
+        sent=sent,
+        overwrite=options.overwrite,
+    )
+    files.write_json(record, {"sent": sent.values})
+    out = _folder(course, name, options)
+    paths = [out / file for file in made.files]
+    for path, content in zip(paths, made.files.values(), strict=True):
+        course.outputs.put(path, content)
+    # An earlier export's file would be uploaded beside marks that it no longer agrees with.
+    for path in {*course.outputs.written_in(out), out / f"{name}-feedback.zip"} - {*paths}:
+        course.outputs.remove(path)
+    return Upload(paths, [*made.problems, *warnings])
 
 
 def _notebooks(standing: Standing, folder: Path) -> tuple[tuple[str, Path], ...]:
     parts = [part for part in standing.parts if part.file]
     for part in parts:
-        files.write(folder / f"{part.lesson}.ipynb", for_student(standing, part))
+        atomic.write(folder / f"{part.lesson}.ipynb", for_student(standing, part))
     return tuple((part.file, folder / f"{part.lesson}.ipynb") for part in parts)
 
 

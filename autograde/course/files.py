@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from autograde import atomic
 
 FORMAT = 1
 
@@ -32,6 +33,37 @@ class Folder:
     def hidden(self) -> Path:
         return self.root / "hidden"
 
+    @property
+    def seed(self) -> Path:
+        return self.hidden / "seed"
+
+    @property
+    def made(self) -> Path:
+        """What the keys and the handouts were last made from."""
+        return self.hidden / "made.json"
+
+    @property
+    def last_settings(self) -> Path:
+        return self.hidden / "course.toml"
+
+    @property
+    def references(self) -> Path:
+        """What notebooks build on while stock nbgrader grades them."""
+        return self.hidden / "references.json"
+
+    @property
+    def edited(self) -> Path:
+        """Where a file goes that someone changed, when we have to replace it."""
+        return self.hidden / "edited"
+
+    @property
+    def handout(self) -> Path:
+        return self.root / "handout"
+
+    @property
+    def gradescope(self) -> Path:
+        return self.root / "gradescope"
+
     def hidden_keys(self, lesson: str) -> Path:
         return self.hidden / f"{lesson}.json"
 
@@ -53,19 +85,9 @@ class Folder:
         return self.root / step / student / assignment
 
 
-def write(path: Path, content: str | bytes) -> None:
-    """Whole or not at all, so that an interrupted run leaves no half-written file."""
-    data = content.encode("utf-8", "replace") if isinstance(content, str) else content
-    if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(data)
-    os.replace(partial, path)
-
-
 def write_json(path: Path, data: dict[str, Any]) -> None:
-    write(path, json.dumps({"format": FORMAT} | data, ensure_ascii=False, allow_nan=False) + "\n")
+    text = json.dumps({"format": FORMAT} | data, ensure_ascii=False, allow_nan=False)
+    atomic.write(path, text + "\n")
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -83,6 +105,6 @@ def read_json(path: Path) -> dict[str, Any]:
 def digest(*parts: str | bytes) -> str:
     total = hashlib.sha256()
     for part in parts:
-        data = part.encode("utf-8", "replace") if isinstance(part, str) else part
+        data = atomic.as_bytes(part)
         total.update(b"%d:%b" % (len(data), data))
     return total.hexdigest()[:24]

@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 
 from autograde.course import files, workers
+from autograde.course.course import Course
 from autograde.course.files import CourseError
 from autograde.course.identity import Owned, Register
-from autograde.course.opening import Course
 from autograde.course.placing import place
 from autograde.course.publishing import publish
 from autograde.course.results import Record, Result, records
@@ -30,6 +30,7 @@ class Options:
     student: str | None = None
     assignment: str | None = None
     roster: Path | None = None
+    unconfined: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,10 @@ def grade(course: Course, path: Path, options: Options, progress: Progress) -> G
         download = replace(download, hand_ins=tuple(hand_ins))
         count = min(options.jobs or _cores(), len(hand_ins))
         deny = [course.folder.root, path, Path(scratch)]
-        pool = workers.pool(count, course.folder, course.lessons, course.limits, deny)
+        setup = workers.Setup(
+            course.folder, course.lessons, course.limits, deny, options.unconfined
+        )
+        pool = workers.pool(count, setup)
         try:
             reads = _read(pool, download, progress)
             placed, unplaced = place(course, download, reads, options.assignment)

@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import UTC
 
-from autograde.course import files
+from autograde import atomic
+from autograde.course.course import Course
 from autograde.course.gradebook import gradebook, hand_on
-from autograde.course.opening import Course
 from autograde.course.placing import Placed
 from autograde.course.results import Record
 from autograde.lms import Origin, folder_names
@@ -115,7 +115,7 @@ def _write(course: Course, each: Owned) -> None:
         path = course.folder.step(step, lead.folder, lead.assignment) / "timestamp.txt"
         path.parent.mkdir(parents=True, exist_ok=True)
         if lead.submitted:  # nbgrader misreads an offset
-            files.write(path, f"{lead.submitted:%Y-%m-%d %H:%M:%S.%f} UTC")
+            atomic.write(path, f"{lead.submitted:%Y-%m-%d %H:%M:%S.%f} UTC")
         else:
             path.unlink(missing_ok=True)
     for record in each.members:

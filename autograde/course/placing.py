@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
-from autograde.course.opening import Course
+from autograde.course.course import Course
 from autograde.course.workers import Read
 from autograde.judge.exercise import module_of
 from autograde.lms import Download, HandIn

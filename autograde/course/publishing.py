@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
+from autograde import atomic
 from autograde.course import files
 from autograde.course.assignments import Assignment
+from autograde.course.course import Course
 from autograde.course.gradebook import Ledger, gradebook
-from autograde.course.opening import Course
 from autograde.course.results import Record, records
 from autograde.course.standings import standings
-from autograde.lms.cells import write_csv
+from autograde.lms.cells import as_csv
 from autograde.report import pages
 from autograde.report.overview import Overview
 from autograde.report.standing import Standing
@@ -45,13 +46,12 @@ def publish(course: Course, visit: Visitor | None = None) -> list[Overview]:
             rows.append(
                 [s.student, s.assignment, s.auto, s.auto_maximum, s.manual, s.penalty, s.total]
             )
-            files.write(course.folder.feedback(s.folder, s.assignment), pages.feedback(s))
+            atomic.write(course.folder.feedback(s.folder, s.assignment), pages.feedback(s))
             if visit:
                 visit(record, s)
         overviews.append(overview)
-    files.write(root / "report.html", pages.report(overviews, notes[""]))
-    write_csv(root / ".grades.partial", [COLUMNS, *rows], bom=False)
-    (root / ".grades.partial").replace(root / "grades.csv")
+    atomic.write(root / "report.html", pages.report(overviews, notes[""]))
+    course.outputs.put(root / "grades.csv", as_csv([COLUMNS, *rows], bom=False))
     return overviews
 
 

@@ -26,21 +26,3 @@ def check_files(paths: list[Path]) -> list[Result]:
                 raise CourseError(f"{path}: {error.cause}") from None
         pairs = zip(paths, submissions, strict=True)
         return [papers[each.lesson].mark(runner, path.stem, each) for path, each in pairs]
-
-
-def _notebooks_in(folder: Path) -> list[Path]:
-    paths = [folder / f"{lesson}.ipynb" for lesson in catalog.lesson_names()]
-    return [path for path in paths if path.is_file()]
-
-
-def own_folder() -> Path:
-    """Where the learner's notebooks are: in this folder, or else in `notebooks` below it."""
-    return Path() if _notebooks_in(Path()) else Path("notebooks")
-
-
-def course_notebooks(folder: Path | None = None) -> list[Path]:
-    if found := _notebooks_in(folder or own_folder()):
-        return found
-    if folder:
-        raise CourseError(f"{folder} is a folder that holds no notebook of the course.")
-    raise CourseError("No notebook of the course is here. Name their folder, or run autograde lab.")

@@ -58,6 +58,7 @@ class Options(Policy):
     total: Positive | None = None
     deadline: Moment | None = None
     extensions: dict[str, Moment] = {}
+    closed: bool | None = None
 
 
 class Settings(Policy):

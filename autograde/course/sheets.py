@@ -1,9 +1,11 @@
 """Marking sheets: written answers out to people on other machines, and their marks back in.
 
-A row is found by its key alone, since spreadsheets turn ids such as 007 into numbers. The key also
-says which answer and which mark the row went out with, which is how conflicts show.
+A row is found by its key, since spreadsheets turn ids such as 007 into numbers, and counts only if
+its student and its answer agree with that. The key also says which answer and which mark the row
+went out with, which is how conflicts show.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,30 +13,54 @@ from pathlib import Path
 
 from autograde.build import text
 from autograde.course import files
-from autograde.course.opening import Course
+from autograde.course.course import Course
 from autograde.course.publishing import ledgers
 from autograde.course.results import Record
 from autograde.course.standings import confirm, standings
-from autograde.lms.cells import from_text, parse_number, write_csv
+from autograde.lms.cells import as_csv, from_text, parse_number
+from autograde.lms.names import could_be_id, squashed
 from autograde.lms.table import read_table
 from autograde.report.standing import Item
 
 HEADER = ["student", "answer", "mark", "comment", "key"]
 MOST_TEXT = 32_000  # a spreadsheet's cell holds little more
+SORTED_APART = "Was the sheet sorted without its key column?"
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A row in which someone has changed the mark or the comment."""
+    """A row with a mark or a comment."""
 
     where: str
+    student: str  # as its cells now read, where the sheet still has those
+    text: str
     answer: str  # digests of what it went out with
     state: str
     mark: float | None
     comment: str
 
+    @property
+    def is_changed(self) -> bool:
+        return _state(self.mark, self.comment) != self.state
+
+    def contradiction(self, record: Record, item: Item) -> str | None:
+        """As when a sheet is sorted without its key column."""
+        if self.student and not could_be_id(self.student, record.student):
+            return f"its key is {record.student}'s"
+        comparable = self.text and self.answer == _answer(item)
+        if comparable and not _could_be_text(self.text, item.answer[:MOST_TEXT]):
+            return "its key is for another answer"
+        return None
+
     def __str__(self) -> str:
         return f"{self.where} has {_words(self.mark, self.comment)}"
+
+
+def _could_be_text(cell: str, text: str) -> bool:
+    """A spreadsheet respells numbers and line ends, and loses letters that its encoding lacks."""
+    if "?" in cell:
+        cell, text = (re.sub(r"[^\x00-\x7f]", "", each) for each in (cell, text))
+    return squashed(cell) == squashed(text) or could_be_id(cell, text)
 
 
 def _words(mark: float | None, comment: str) -> str:
@@ -71,17 +97,20 @@ def write_sheets(course: Course) -> tuple[list[Path], list[str]]:
     written, problems = [], []
     for (lesson, id), answers in questions.items():
         path = course.folder.root / "marking" / f"{lesson}-{id}.csv"
-        states = {_identity(r, lesson, i): _state(i.manual, i.comment) for r, i in answers}
-        faults: list[str] = []
-        entries = list(_entries(path, faults)) if path.exists() else []
-        if faults or any(states.get(at) != _state(e.mark, e.comment) for at, e in entries):
+        if path.exists() and _holds_new_marks(path, lesson, answers):
             advice = "bring them in with autograde marks, or delete the sheet"
             problems.append(f"Kept {path}, which holds marks that the gradebook lacks: {advice}.")
             continue
-        path.parent.mkdir(exist_ok=True)
-        write_csv(path, _rows(lesson, id, answers))
+        course.outputs.put(path, as_csv(_rows(lesson, id, answers)))
         written.append(path)
     return written, problems
+
+
+def _holds_new_marks(path: Path, lesson: str, answers: list[tuple[Record, Item]]) -> bool:
+    states = {_identity(r, lesson, i): _state(i.manual, i.comment) for r, i in answers}
+    faults: list[str] = []
+    changed = [(at, entry) for at, entry in _entries(path, faults) if entry.is_changed]
+    return bool(faults) or any(states.get(at) != _state(e.mark, e.comment) for at, e in changed)
 
 
 def _rows(
@@ -106,9 +135,10 @@ def _rows(
 
 def _entries(path: Path, problems: list[str]) -> Iterator[tuple[str, Entry]]:
     table = read_table(path, ["mark", "comment", "key"])
-    mark_at, comment_at, key_at = (table.column(name) for name in ("mark", "comment", "key"))
+    student_at, answer_at, mark_at, comment_at, key_at = map(table.column, HEADER)
     for row in table.rows:
-        where = f"{path.name}, line {row.line} ({row[table.column('student')]})"
+        student, text = from_text(row[student_at]), from_text(row[answer_at])
+        where = f"{path.name}, line {row.line} ({student})"
         comment = from_text(row[comment_at])
         try:
             mark = parse_number(row[mark_at])
@@ -116,8 +146,8 @@ def _entries(path: Path, problems: list[str]) -> Iterator[tuple[str, Entry]]:
             problems.append(f"{where}: {error}.")
             continue
         identity, answer, state = (row[key_at].lower().split("-") + ["", ""])[:3]
-        if (mark is not None or comment) and _state(mark, comment) != state:
-            yield identity, Entry(where, answer, state, mark, comment)
+        if mark is not None or comment:
+            yield identity, Entry(where, student, text, answer, state, mark, comment)
 
 
 def read_sheets(course: Course, paths: list[Path], overwrite: bool) -> tuple[int, list[str]]:
@@ -131,7 +161,12 @@ def read_sheets(course: Course, paths: list[Path], overwrite: bool) -> tuple[int
     for assignment, own, ledger in ledgers(course):
         for record, standing in standings(course, assignment, own, ledger):
             for lesson, item in [(part.lesson, i) for part in standing.parts for i in part.items]:
-                found = entries.pop(_identity(record, lesson, item), None)
+                found = []
+                for entry in entries.pop(_identity(record, lesson, item), []):
+                    if why := entry.contradiction(record, item):
+                        problems.append(f"{entry.where}: {why}. {SORTED_APART}")
+                    elif entry.is_changed:
+                        found.append(entry)
                 if not found:
                     continue
                 if conflict := _conflict(item, found, overwrite):
@@ -144,7 +179,7 @@ def read_sheets(course: Course, paths: list[Path], overwrite: bool) -> tuple[int
                     confirm(ledger, ledger.grade(*at))
                 ledger.put(ledger.comment(*at), manual_comment=found[0].comment or None)
                 count += 1
-    strays = [entry for found in entries.values() for entry in found]
+    strays = [entry for found in entries.values() for entry in found if entry.is_changed]
     return count, problems + [f"{e.where}: its key is not one of this course's." for e in strays]
 
 

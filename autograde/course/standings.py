@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from autograde.course import files
 from autograde.course.assignments import Assignment
+from autograde.course.course import Course
 from autograde.course.gradebook import Ledger, Row
-from autograde.course.opening import Course
 from autograde.course.results import Record, Result
 from autograde.judge.key import Sheet
 from autograde.report.standing import Item, Part, Standing

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
+from autograde import atomic
 from autograde.course import files
 from autograde.course.files import Folder
 from autograde.course.papers import Paper
@@ -59,19 +60,31 @@ class Done:
     skipped: bool
     before: tuple[float | None, float] | None  # (score, maximum), if it had been graded
     after: tuple[float | None, float]
-    unprotected: list[str]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What every worker starts with."""
+
+    folder: Folder
+    lessons: list[str]
+    limits: Limits
+    deny: list[Path]
+    unconfined: bool  # go on where student code cannot be confined
 
 
 class Worker:
-    def __init__(
-        self, folder: Folder, lessons: list[str], limits: Limits, deny: list[Path]
-    ) -> None:
-        self.folder, self.runner = folder, Runner(limits, deny)
-        self.papers = {lesson: Paper.load(folder, lesson) for lesson in lessons}
+    def __init__(self, setup: Setup) -> None:
+        self.folder, self.runner = setup.folder, Runner(setup.limits, setup.deny)
+        self.papers = {lesson: Paper.load(setup.folder, lesson) for lesson in setup.lessons}
+        self._unconfined = setup.unconfined
 
     @cached_property
     def unprotected(self) -> list[str]:
-        return list(protection(self.runner).missing.values())
+        found = protection(self.runner)
+        if not self._unconfined:
+            found.require()
+        return list(found.missing.values())
 
     def read(self, file: File) -> Read:
         masters = [paper.master for paper in self.papers.values()]
@@ -84,6 +97,7 @@ class Worker:
 
     def grade(self, job: Job) -> Done:
         """The results are written last: a run that is cut short redoes what has none."""
+        unprotected = self.unprotected  # first, since it may refuse
         paths = {id: self.folder.result(at, job.lesson) for id, at in job.students.items()}
         old = [Result.read(path) for path in paths.values() if path.exists()]
         last = old[0] if old else Result("", job.lesson, 0)
@@ -97,7 +111,7 @@ class Worker:
         sound = [result for result in old if not (result.unreadable or "").startswith(OUR_FAULT)]
         skipped = [result.made_from for result in sound] == [made_from] * len(paths)
         result = replace(
-            last if skipped else self._mark(job),
+            last if skipped else self._mark(job, unprotected),
             edition=job.edition,
             content=this,
             replaces=_replaced(job, last, this),
@@ -108,9 +122,9 @@ class Worker:
             files.write_json(path, replace(result, student=id).to_json())
         before = (last.score, last.max_score) if old else None
         after = (result.score, result.max_score)
-        return Done(list(job.students), job.lesson, skipped, before, after, result.unprotected)
+        return Done(list(job.students), job.lesson, skipped, before, after)
 
-    def _mark(self, job: Job) -> Result:
+    def _mark(self, job: Job, unprotected: list[str]) -> Result:
         paper, student = self.papers[job.lesson], next(iter(job.students))
         if job.read is None:
             return paper.unmarked(student, job.empty or None)
@@ -118,7 +132,7 @@ class Worker:
         if job.read.submission:
             try:
                 result = paper.mark(self.runner, student, job.read.submission)
-                return replace(result, unprotected=self.unprotected)
+                return replace(result, unprotected=unprotected)
             except (RunnerError, OSError):  # the machine's fault, so nobody can be marked
                 raise
             except Exception as error:
@@ -132,7 +146,7 @@ class Worker:
         if job.read and submitted not in job.read.file.path.resolve().parents:
             suffix = Path(job.read.file.name).suffix.lower()
             copy = submitted / (job.lesson + (suffix if suffix in (".py", ".pdf") else ".ipynb"))
-            files.write(copy, content)
+            atomic.write(copy, content)
             for other in submitted.glob(f"{job.lesson}.*"):
                 if other != copy:
                     other.unlink()
@@ -144,7 +158,7 @@ class Worker:
                 result.code | {f"question-{id}": text for id, text in result.written.items()},
                 [f"{result.file}: {result.unreadable}"] if result.unreadable else result.notes,
             )
-            files.write(shown, book)
+            atomic.write(shown, book)
 
 
 def _replaced(job: Job, last: Result, content: str) -> str:
@@ -168,11 +182,11 @@ def _our_fault(error: Exception) -> str:
 _worker: Worker
 
 
-def _start(folder: Folder, lessons: list[str], limits: Limits, deny: list[Path]) -> None:
+def _start(setup: Setup) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     threadpool_limits(1)
-    _worker = Worker(folder, lessons, limits, deny)
+    _worker = Worker(setup)
     Finalize(None, _worker.runner.close, exitpriority=1)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
@@ -192,8 +206,6 @@ def grade(job: Job) -> Done:
     return _worker.grade(job)
 
 
-def pool(
-    jobs: int, folder: Folder, lessons: list[str], limits: Limits, deny: list[Path]
-) -> ProcessPoolExecutor:
+def pool(jobs: int, setup: Setup) -> ProcessPoolExecutor:
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    return ProcessPoolExecutor(jobs, context, _start, (folder, lessons, limits, deny))
+    return ProcessPoolExecutor(jobs, context, _start, (setup,))

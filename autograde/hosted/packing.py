@@ -5,16 +5,17 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import solutions
+from autograde import atomic
 from autograde.build import bundle, materials
-from autograde.course import files
 from autograde.course.assignments import Assignment
-from autograde.course.opening import Course
+from autograde.course.course import Course
 from autograde.judge import catalog
 from autograde.judge.exercise import module_of
 
 HERE = Path(__file__).parent
 ENGINE = (
-    "__init__.py lessons/__init__.py judge/*.py lab/**/*.py runner/**/*.py lms/litter.py "
+    "__init__.py atomic.py lessons/__init__.py judge/*.py lab/**/*.py runner/**/*.py "
+    "lms/litter.py "
     "build/__init__.py build/code.py build/materials.py hosted/__init__.py hosted/running.py "
     "course/__init__.py course/files.py course/papers.py course/results.py"
 )
@@ -32,12 +33,12 @@ MOST_MEMORY_MB = 240
 MOST_SECONDS = 200
 
 
-def write_zips(course: Course) -> None:
-    folder = course.folder.root / "gradescope"
+def write_zips(course: Course) -> list[Path]:
+    paths = []
     for name, assignment in course.assignments.items():
-        files.write(folder / f"{name}.zip", bundle.zipped(_contents(course, assignment)))
-    for lesson in set(course.lessons) - course.assignments.keys():  # from before it was grouped
-        (folder / f"{lesson}.zip").unlink(missing_ok=True)
+        paths.append(course.folder.gradescope / f"STAFF-ONLY-autograder-{name}.zip")
+        atomic.write(paths[-1], bundle.zipped(_contents(course, assignment)))
+    return paths
 
 
 def _contents(course: Course, assignment: Assignment) -> bundle.Files:
@@ -47,7 +48,12 @@ def _contents(course: Course, assignment: Assignment) -> bundle.Files:
         memory_mb=min(limits.memory_mb, MOST_MEMORY_MB),
         submission_seconds=min(limits.submission_seconds, MOST_SECONDS / len(assignment.lessons)),
     )
-    facts = {"lessons": assignment.lessons, "all": course.lessons, "limits": asdict(limits)}
+    facts: dict[str, object] = {
+        "lessons": assignment.lessons,
+        "all": course.lessons,
+        "limits": asdict(limits),
+    }
+    facts |= {"name": assignment.name, "edition": course.edition(assignment.name)}
     # Every lesson's blank notebook goes in, so that a hand-in of the wrong one is known for that.
     hidden = [*map(folder.master, course.lessons), *map(folder.hidden_keys, assignment.lessons)]
     # A checkout on Windows may have changed the line ends, which bash would not accept.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from autograde.course import files
+from autograde import atomic
 from autograde.course.files import Folder
 from autograde.course.papers import Paper
 from autograde.course.results import Result
@@ -93,7 +93,7 @@ def _write(root: Path, results: list[Result], notes: list[str]) -> None:
     formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
     score = round(sum(test["score"] for test in tests), 2)
     report = {"score": score, "output": "\n".join(notes), **formats, "tests": tests}
-    files.write(root / "results" / "results.json", json.dumps(report, allow_nan=False))
+    atomic.write(root / "results" / "results.json", json.dumps(report, allow_nan=False))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,8 @@ from autograde.lab import data
 from autograde.lab.checking import check, ready, use_hidden_probes
 from autograde.lab.helping import hint, solution
 from autograde.lab.progress import progress
-from autograde.lab.saved import earlier, summary
+from autograde.lab.saved import earlier
+from autograde.lab.scoring import summary
 from autograde.lab.session import begin
 from autograde.lab.widgets import explore
 

@@ -1,6 +1,6 @@
 """The check under each stub, and the gate in front of each experiment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +8,9 @@ from autograde.judge import card, key
 from autograde.judge.local import Local
 from autograde.judge.marking import Marker
 from autograde.judge.survey import reach
-from autograde.judge.verdict import Verdict, listed
+from autograde.judge.verdict import Finding, Verdict, listed
 from autograde.lab.display import notice, show
-from autograde.lab.session import NotAtHand, Session, current, name_of, under_nbgrader
+from autograde.lab.session import Session, current, hidden_file, name_of, under_nbgrader
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,8 +30,24 @@ def check(exercise: Any) -> Card:
     session = current()
     name = name_of(exercise, session.sheet.keys)
     verdict = _judged(session, name)
+    if lacking := _lacking(session, name, verdict):
+        return Card(replace(verdict, findings=lacking, evidence=None), "")
     hinted = session.sheet.hints[name] and verdict.status != "passed"
     return Card(verdict, f'For a nudge, run `hint("{name}")` in a new cell.' if hinted else "")
+
+
+def _lacking(session: Session, name: str, verdict: Verdict) -> list[Finding]:
+    """A diagnosis would blame this answer for what is wrong with an earlier lesson's."""
+    namespace = session.namespace
+    names = session.lacking(reach(namespace.get(name), namespace)[0], namespace)
+    if verdict.status == "passed" or not names:
+        return []
+    texts = [
+        f"This calls {listed(names)} from an earlier lesson, and cannot be checked yet. It may "
+        "well be right: the grader has its own copy of every earlier function.",
+        *(f"`{each}`: {session.earlier[each].origin}." for each in names),
+    ]
+    return [Finding(None, text) for text in texts]
 
 
 def _judged(session: Session, name: str) -> Verdict:
@@ -65,7 +81,7 @@ def ready(*exercises: str) -> bool:
     session = current()
     names = [name_of(exercise, session.sheet.keys) for exercise in exercises]
     waiting = [name for name in names if not passes(session, name)]
-    waiting += [n for n in session.sheet.earlier if isinstance(session.namespace.get(n), NotAtHand)]
+    waiting += session.lacking(session.sheet.earlier, session.namespace)
     if waiting:
         show(notice(f"This experiment is waiting for {listed(waiting)}."))
     return not waiting
@@ -76,9 +92,9 @@ def use_hidden_probes() -> None:
     session = current()
     if session.hidden:
         return
-    wanted = Path("hidden", f"{session.sheet.lesson}.json")
-    for folder in Path.cwd().parents:
-        if (folder / wanted).is_file():
-            session.hidden = key.load(folder / wanted)
-            return
-    raise FileNotFoundError(f"No folder above {Path.cwd()} holds {wanted}: run autograde release.")
+    name = f"{session.sheet.lesson}.json"
+    if not (path := hidden_file(name)):
+        raise FileNotFoundError(
+            f"No folder above {Path.cwd()} holds hidden/{name}: run autograde release."
+        )
+    session.hidden = key.load(path)

@@ -1,5 +1,6 @@
 """Things that a notebook shows."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,3 +34,10 @@ def show(item: Any, **options: Any) -> Any:
     from IPython.display import display  # the grader imports this package without IPython
 
     return display(item, **options)
+
+
+def unseen() -> AbstractContextManager[Any]:
+    """Meanwhile nothing is shown, such as the progress bar in a saved answer."""
+    from IPython.utils.capture import capture_output
+
+    return capture_output(stdout=False, stderr=False)

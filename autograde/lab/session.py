@@ -5,12 +5,23 @@ import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from autograde.judge import catalog
 from autograde.judge.key import Key, Sheet
 from autograde.judge.marking import Scheme
 from autograde.judge.verdict import Verdict, listed
+from autograde.lab.source import Program
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A function of an earlier lesson, and a few words on whose it is."""
+
+    function: Any
+    origin: str
+    sound: bool = True  # or else it is missing, or does not pass, and `origin` says what to do
 
 
 @dataclass
@@ -19,8 +30,10 @@ class Session:
     namespace: dict[str, Any]
     hidden: dict[str, Key] = field(default_factory=dict)
     hints_shown: dict[str, int] = field(default_factory=dict)
-    origins: dict[str, str] = field(default_factory=dict)  # whose each earlier function is
-    origins_card: Any = None  # the output that says so
+    programs: dict[str, dict[Path, Program]] = field(default_factory=dict)  # saved, by lesson
+    earlier: dict[str, Earlier] = field(default_factory=dict)  # all that were looked for
+    taken: dict[str, Earlier] = field(default_factory=dict)  # those that the set-up cell asked for
+    origins_card: Any = None  # the output that lists them
     # The last verdict on each exercise, and the objects that were judged.
     checked: dict[str, tuple[Verdict, list[Any]]] = field(default_factory=dict)
 
@@ -28,15 +41,10 @@ class Session:
     def scheme(self) -> Scheme:
         return Scheme(catalog.lesson(self.sheet.lesson), self.sheet, self.hidden)
 
-
-@dataclass(frozen=True)
-class NotAtHand:
-    """Takes the place of an earlier function that is in neither a notebook nor the zip."""
-
-    advice: str
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        raise NameError(self.advice)
+    def lacking(self, names: Iterable[str], namespace: dict[str, Any]) -> list[str]:
+        """Which of these are earlier functions that are not sound, and were not written anew."""
+        unsound = {name: found.function for name, found in self.earlier.items() if not found.sound}
+        return [name for name in names if name in unsound and namespace.get(name) is unsound[name]]
 
 
 _current: Session | None = None
@@ -56,6 +64,12 @@ def current() -> Session:
 
 def under_nbgrader() -> bool:
     return "NBGRADER_EXECUTION" in os.environ
+
+
+def hidden_file(name: str) -> Path | None:
+    """nbgrader runs a notebook somewhere inside the course folder, whose `hidden` this is in."""
+    paths = (folder / "hidden" / name for folder in Path.cwd().parents)
+    return next(filter(os.path.isfile, paths), None)
 
 
 def on_colab() -> bool:

@@ -15,6 +15,7 @@ from .records import (
     Student,
     Unplaced,
 )
+from .sent import Sent
 from .upload import PLATFORMS, export
 
 __all__ = [
@@ -28,6 +29,7 @@ __all__ = [
     "Origin",
     "PlatformError",
     "Problem",
+    "Sent",
     "Student",
     "Unplaced",
     "export",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .canvas_feedback import replies
-from .cells import format_number, write_csv
+from .cells import as_csv, format_number
 from .filling import Index, Sheet, check_maximum, choose_column, fill, pair_up
 from .job import Job
 from .names import squashed
@@ -112,5 +112,7 @@ def _write_gradebook(job: Job) -> None:
     if graded:
         rows = [[m.student.name, m.student.id, "", format_number(m.total or 0)] for m in graded]
         header = ["Student", "ID", "Section", title]
-        write_csv(job.new_file("grades", ".csv"), [header, *rows], bom=False)
+        job.add_file("grades", ".csv", as_csv([header, *rows], bom=False))
+        for mark in graded:
+            job.sent.add(mark.student.id, mark.total or 0)
         job.report("", f"No template: check that Canvas has {title!r}, out of {job.maximum:g}.")

@@ -1,9 +1,9 @@
 """Numbers out of a table's cells, and text into them."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -37,11 +37,11 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
-def write_csv(path: Path, rows: Iterable[Iterable[str | float | None]], bom: bool = True) -> None:
-    """Write rows whose strings all stay text. Excel needs the BOM to read UTF-8."""
-    with path.open("w", encoding="utf-8-sig" if bom else "utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerows(map(_cell, row) for row in rows)
+def as_csv(rows: Iterable[Iterable[str | float | None]], bom: bool = True) -> bytes:
+    """Rows whose strings all stay text. Excel needs the BOM to read UTF-8."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig" if bom else "utf-8", "replace")
 
 
 def _cell(value: str | float | None) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import math
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -17,6 +18,10 @@ Pair = tuple[Mark, Row]
 Finder = Callable[[Mark], Sequence[Row]]
 # Their ids are database keys, which could equal another student's number anywhere else.
 PRIVATE_IDS = ("canvas", "moodle", "brightspace")
+# What platforms show where there is no grade yet.
+NO_GRADE = ("", "needsgrading", "needsmarking", "inprogress")
+EXCUSED = ("ex", "na", "exempt")
+FRESH_HOURS = 24
 
 
 class Index:
@@ -54,19 +59,13 @@ class Sheet:
 
 def choose_column(job: Job, table: Table, titles: Mapping[int, str]) -> int:
     """Choose among a gradebook's columns, given the title of each that takes a mark."""
+    _require_fresh(job)
     wanted = squashed(job.column or job.assignment)
     found = [c for c in titles if table.header[c] == job.column] or [
         c for c, title in titles.items() if wanted in (squashed(title), squashed(table.header[c]))
     ]
     if len(found) == 1:
         return found[0]
-    # A lone column that holds marks under another title may be another assignment's.
-    students = (row for row in table.rows if "pointspossible" not in map(squashed, row))
-    marked = any(row[column][:1].isdigit() for row in students for column in titles)
-    if len(titles) == 1 and not job.column and not marked:
-        [(column, title)] = titles.items()
-        job.report("", f"{job.assignment} went into {title!r}, the template's only grade column.")
-        return column
     choices = ", ".join(repr(table.header[c]) for c in found or titles) or "it has none"
     raise PlatformError(
         f"{table.name} has {'several columns' if found else 'no column'} for "
@@ -112,35 +111,63 @@ def pair_up(job: Job, sheet: Sheet, find: Finder) -> list[Pair]:
     return pairs
 
 
+def _require_fresh(job: Job) -> None:
+    """A gradebook's other cells go back as they are, and would undo what was entered since."""
+    assert job.template
+    hours = (time.time() - job.template.stat().st_mtime) / 3600
+    if hours > FRESH_HOURS:
+        raise PlatformError(
+            f"{job.template.name} is {hours:.0f} hours old, and uploading it would undo the grades "
+            "that were entered since. Download it again."
+        )
+
+
 def fill(job: Job, sheet: Sheet, pairs: Iterable[Pair]) -> None:
     """Write the totals and comments that there are, and save the sheet."""
     table = sheet.table
     for mark, row in pairs:
-        if mark.total is None:
-            continue
-        old, new = row[sheet.grade], format_number(mark.total, sheet.decimal_mark)
-        if old.upper() in ("EX", "N/A", "EXEMPT"):
-            job.report_mark(mark, f"the template says {old}, which was kept")
-            continue
-        with suppress(ValueError):
-            if parse_number(old) not in (None, parse_number(new)):
-                job.report(mark.student.id, f"{new} replaces the template's {old}.")
-        table.put(row, sheet.grade, new)
-        _put_comment(job, sheet, mark, row)
+        if mark.total is not None and _put_grade(job, sheet, mark, row):
+            _put_comment(job, sheet, mark, row)
     if table.above:
         job.report("", f"Delete the lines above the header (line {table.header.line}) to upload.")
-    table.write(job.new_file("grades", job.template.suffix if job.template else ".csv"))
+    job.add_file("grades", job.template.suffix if job.template else ".csv", table.saved())
+
+
+def _put_grade(job: Job, sheet: Sheet, mark: Mark, row: Row) -> bool:
+    """Whether the cell now holds our total."""
+    assert mark.total is not None
+    id, old, theirs = mark.student.id, row[sheet.grade], None
+    with suppress(ValueError):
+        theirs = parse_number(old)
+    if squashed(old) in EXCUSED:
+        job.report_mark(mark, f"the template says {old}, which was kept")
+        return False
+    ours = theirs is not None and job.sent.recognises(id, theirs)
+    if theirs == round(mark.total, 2):
+        return True
+    new = format_number(mark.total, sheet.decimal_mark)
+    if squashed(old) not in NO_GRADE:
+        if not ours and not job.overwrite:
+            cause = f"the platform has {old}, which no export wrote; --overwrite replaces it"
+            job.report_mark(mark, cause)
+            return False
+        job.report(id, f"{new} replaces the template's {old}.")
+    sheet.table.put(row, sheet.grade, new)
+    job.sent.add(id, mark.total)
+    return True
 
 
 def _put_comment(job: Job, sheet: Sheet, mark: Mark, row: Row) -> None:
-    """An uploaded comment replaces the stored one. Ours are known by how they begin."""
+    """An uploaded comment replaces the stored one, so one that a person has touched stays."""
     if sheet.comment is None or not mark.comment:
         return
-    old, opening = from_text(row[sheet.comment]), f"{job.assignment}: "
-    if old and not html.unescape(old).startswith(opening):
-        job.report(mark.student.id, "The comment already in the template was kept.")
+    id, old = mark.student.id, from_text(row[sheet.comment])
+    new = html.escape(f"{job.assignment}: {mark.comment}", quote=False)
+    if old in ("", new) or job.sent.recognises(id, old) or job.overwrite:
+        sheet.table.put(row, sheet.comment, new)
+        job.sent.add(id, new)
     else:
-        sheet.table.put(row, sheet.comment, html.escape(opening + mark.comment, quote=False))
+        job.report(id, "The comment already in the template was kept.")
 
 
 def _zeros_hint(mark: Mark) -> str:

@@ -1,13 +1,15 @@
 """One export: what was asked for, and the files and problems so far."""
 
+import io
 import zipfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .cells import format_number, write_csv
+from .cells import as_csv, format_number
 from .names import folder_name
-from .records import Mark, PlatformError, Problem
+from .records import Mark, Problem
+from .sent import Sent
 
 
 @dataclass
@@ -17,10 +19,11 @@ class Job:
     marks: list[Mark]
     assignment: str
     maximum: float
-    out: Path
     template: Path | None
     column: str | None
-    files: list[Path] = field(default_factory=list)
+    sent: Sent
+    overwrite: bool  # also what people entered on the platform
+    files: dict[str, bytes] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
     def report(self, student: str, message: str) -> None:
@@ -37,20 +40,17 @@ class Job:
         theirs = (mark for mark in self.marks if mark.origin.get("platform") == platform)
         return [mark for mark in theirs if mark.total is not None]
 
-    def new_file(self, kind: str, suffix: str) -> Path:
-        path = self._path(kind, suffix)
-        if self.template and path.exists() and path.samefile(self.template):
-            raise PlatformError(f"Export would overwrite its template, {path}: move that first.")
-        self.out.mkdir(parents=True, exist_ok=True)
-        self.files.append(path)
-        return path
+    def add_file(self, kind: str, suffix: str, content: bytes) -> None:
+        self.files[f"{folder_name(self.assignment)}-{kind}{suffix}"] = content
 
     def write_totals(self) -> None:
         rows: list[list[str | float | None]] = [["id", "name", "email", "total", "maximum", "note"]]
         for mark in self.marks:
             who, total = mark.student, None if mark.total is None else format_number(mark.total)
             rows.append([who.id, who.name, who.email, total, self.maximum, mark.withheld])
-        write_csv(self.new_file("totals", ".csv"), rows)
+            if mark.total is not None:  # someone may type it in
+                self.sent.add(who.id, mark.total)
+        self.add_file("totals", ".csv", as_csv(rows))
 
     def write_pages(self, folders: Iterable[tuple[Mark, str]]) -> None:
         """Zip each graded student's page into the folder that the platform knows them by."""
@@ -63,13 +63,9 @@ class Job:
         )
 
     def write_feedback(self, contents: Mapping[str, Path | bytes]) -> None:
-        if not contents:
-            # An earlier export's zip would be uploaded beside marks that it no longer explains.
-            self._path("feedback", ".zip").unlink(missing_ok=True)
-            return
-        with zipfile.ZipFile(self.new_file("feedback", ".zip"), "w", zipfile.ZIP_DEFLATED) as zip:
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as zip:
             for name, content in contents.items():
                 zip.writestr(name, content.read_bytes() if isinstance(content, Path) else content)
-
-    def _path(self, kind: str, suffix: str) -> Path:
-        return self.out / f"{folder_name(self.assignment)}-{kind}{suffix}"
+        if contents:
+            self.add_file("feedback", ".zip", buffer.getvalue())

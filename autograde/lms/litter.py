@@ -4,10 +4,11 @@ from collections.abc import Container
 
 Parts = tuple[str, ...]
 
+DESKTOP_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
 LITTER = frozenset(
     {
         *(".ipynb_checkpoints", ".virtual_documents", "__pycache__", ".pytest_cache"),
-        *("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", ".idea", ".vscode"),
+        *("__MACOSX", *DESKTOP_LITTER, ".git", ".idea", ".vscode"),
         *(".venv", "site-packages", "conda-meta", "node_modules", "pyvenv.cfg"),
     }
 )

@@ -4,7 +4,7 @@ import zipfile
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from .cells import write_csv
+from .cells import as_csv
 from .names import squashed
 from .records import Student
 
@@ -28,5 +28,5 @@ def canvas_class(
     header = ["Student", "ID", "SIS Login ID", "Section", f"{assignment} (55021)"]
     points = ["    Points Possible", "", "", "", f"{maximum:.2f}"]
     rows = [[student.name, student.id, student.email, "Section A", ""] for student in work]
-    write_csv(template, [header, points, *rows], bom=False)
+    template.write_bytes(as_csv([header, points, *rows], bom=False))
     return download, template

@@ -4,6 +4,8 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from decimal import ROUND_HALF_UP, Decimal
 
 LONGEST = 120
 # Brackets are escaped because nbgrader finds students with a glob.
@@ -46,6 +48,20 @@ def squashed(text: str) -> str:
     """Drop letter case, spacing and punctuation, which platforms and people change freely."""
     text = unicodedata.normalize("NFKC", text).casefold()
     return "".join(c for c in text if unicodedata.category(c)[0] in "LMN")
+
+
+def could_be_id(cell: str, id: str) -> bool:
+    """Whether a spreadsheet could have made this cell of the id, by taking it for a number."""
+    if cell.casefold() == id.casefold():
+        return True
+    if "?" in cell and len(cell) == len(id):  # its encoding lacks some of the letters
+        return all(a == b or (a == "?" and not b.isascii()) for a, b in zip(cell, id, strict=True))
+    with suppress(ArithmeticError):
+        shown = Decimal(cell.replace(",", "."))
+        return shown == Decimal(id).quantize(shown, ROUND_HALF_UP) and (
+            "e" in cell.lower() or shown == Decimal(id)
+        )
+    return False
 
 
 def words(name: str) -> tuple[str, ...]:

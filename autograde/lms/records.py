@@ -113,5 +113,5 @@ class Problem:
 
 @dataclass(frozen=True)
 class Exported:
-    files: tuple[Path, ...]
+    files: dict[str, bytes]  # by name
     problems: tuple[Problem, ...]

@@ -83,10 +83,10 @@ class Table:
             text = '"' + text.replace('"', '""') + '"'
         row.raw[column] = text
 
-    def write(self, path: Path) -> None:
+    def saved(self) -> bytes:
         text = "".join(self.separator.join(row.raw) + row.end for row in self._lines)
         # Only a comment can hold what the encoding cannot, and platforms show those as HTML.
-        path.write_bytes(("\ufeff" * self.bom + text).encode(self.encoding, "xmlcharrefreplace"))
+        return ("\ufeff" * self.bom + text).encode(self.encoding, "xmlcharrefreplace")
 
 
 def read_table(path: Path, wanted_headers: Sequence[Header]) -> Table:

@@ -7,6 +7,7 @@ from pathlib import Path
 from . import blackboard, brightspace, canvas, gradescope, moodle
 from .job import Job
 from .records import Exported, Mark, PlatformError
+from .sent import Sent
 
 WRITERS: dict[str, Callable[[Job], None]] = {
     "canvas": canvas.write,
@@ -25,31 +26,28 @@ def export(
     *,
     assignment: str,
     maximum: float,
-    out: Path,
     template: Path | None = None,
     column: str | None = None,
+    sent: Sent | None = None,
+    overwrite: bool = False,
 ) -> Exported:
-    """Write one assignment's grades and feedback into the folder `out`.
+    """One assignment's grades and feedback, as files.
 
     `template` is the grade file downloaded from the platform, and `column` the title or heading
-    of the column to fill where that is not the assignment's name.
+    of the column to fill where that is not the assignment's name. `sent` is brought up to date.
     """
     platform = platform.lower()
     if platform not in WRITERS:
         raise PlatformError(f"Cannot export to {platform!r}: choose from {', '.join(PLATFORMS)}.")
-    job = Job([_vetted(m, maximum) for m in marks], assignment, maximum, out, template, column)
+    vetted = [_vetted(mark, maximum) for mark in marks]
+    job = Job(vetted, assignment, maximum, template, column, sent or Sent(), overwrite)
     for mark in job.marks:
         if mark.withheld:
             job.report_mark(mark, mark.withheld.removesuffix("."))
     if template and platform in ("gradescope", "csv"):
         job.report("", "The template was not used: this export is a plain table of totals.")
-    try:
-        WRITERS[platform](job)
-    except OSError as error:
-        raise PlatformError(
-            f"Cannot export: {error.strerror} ({error.filename or out})."
-        ) from error
-    return Exported(tuple(job.files), tuple(job.problems))
+    WRITERS[platform](job)
+    return Exported(job.files, tuple(job.problems))
 
 
 def _vetted(mark: Mark, maximum: float) -> Mark:

@@ -27,6 +27,6 @@ class Means:
     """Each is used where the system has it. Turning one off shows a system without it."""
 
     fork: bool = True
-    landlock: bool = True
+    sandbox: bool = True  # Landlock or Seatbelt
     seccomp: bool = True
     other_user: bool = True  # as root without Landlock

@@ -1,9 +1,13 @@
 """Which protections hold on this system, found by trying each from a student's process."""
 
 import os
+import socket
+import sys
 import tempfile
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from autograde.judge.subject import Request
 from autograde.lab.source import Cell, Program
@@ -21,12 +25,16 @@ def allowed(action, target):
             open(target, "w").close()
         elif action == "chmod":
             os.chmod(target, 0o644)
-        elif action == "socket":
-            socket.socket(getattr(socket, target[0]), getattr(socket, target[1])).close()
+        elif action == "connect":
+            with socket.socket(*target[:2]) as link:
+                try:
+                    link.connect(target[2])
+                except OSError as error:  # nobody listens, so a refusal means that it got there
+                    return not isinstance(error, PermissionError)
         elif action == "signal":
             os.name == "nt" or os.kill(target, 0)  # on Windows this would send Ctrl-C
         elif action == "start":
-            if sys.platform == "linux":
+            if sys.platform != "win32":
                 os.waitpid(os.fork() or os._exit(0), 0)
         elif action == "allocate":
             if sys.platform == "linux":
@@ -49,6 +57,13 @@ _ABILITIES = {
     "processes": "start other processes",
     "memory": "exceed its memory limit, even for a moment",
 }
+# Without one of these, student code can get at the course, the user's files or the network.
+_VITAL = ("course", "references", "home", "writing", "network", "sockets")
+_REMEDIES = {
+    "win32": "Grade in WSL2: run wsl --install, and install the course in Linux's home folder.",
+    "darwin": "On macOS this takes nono-py, outside any other sandbox; or grade on Linux.",
+    "linux": "This takes Linux 5.13 or later with Landlock on, nono-py, and libseccomp2.",
+}
 _REFERENCES = ("solutions", "solutions/notation.py", "autograde/lessons")
 _NO_IMPORTS = (
     "Student code runs as a user who cannot read Python's own folder, so an answer that imports "
@@ -68,14 +83,23 @@ class Protection:
             return "Student code is fully confined."
         return " ".join(["Student code is not fully confined here.", *self.missing.values()])
 
+    def require(self) -> None:
+        """Stop, unless other people's code can be run without risk."""
+        if risks := [_ABILITIES[name] for name in _VITAL if name in self.missing]:
+            raise RunnerError(
+                f"Nothing was graded, because student code cannot be confined here. It could "
+                f"{'; '.join(risks)}. {_REMEDIES.get(sys.platform, _REMEDIES['linux'])} To take "
+                "that risk, add --unconfined."
+            )
+
 
 def protection(runner: Runner | None = None) -> Protection:
     """With a runner, its own denied folders are tried, and no other interpreter is started."""
     if runner is None:
         with Runner() as own:
             return protection(own)
-    with tempfile.TemporaryDirectory() as folder:
-        attempts = _attempts(runner, Path(folder))
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as sockets:
+        attempts = _attempts(runner, Path(folder), sockets)
         calls = [attempt for listed in attempts.values() for attempt in listed]
         with runner.subject(Program([Cell("code", _ATTEMPTS)], ["allowed"])) as subject:
             outcomes = subject.call(Request("allowed", calls, seconds=30))
@@ -90,20 +114,40 @@ def protection(runner: Runner | None = None) -> Protection:
     )
 
 
-def _attempts(runner: Runner, folder: Path) -> dict[str, list[tuple[str, object]]]:
+def _own_socket(sockets: ExitStack, family: int, kind: int, address: Any) -> tuple[str, object]:
+    """Seatbelt lets a socket be made, so the attempt is to connect: to one of ours."""
+    with suppress(OSError):
+        own = sockets.enter_context(socket.socket(family, kind))
+        own.bind(address)
+        address = own.getsockname()
+    return "connect", (int(family), int(kind), address)
+
+
+def _attempts(
+    runner: Runner, folder: Path, sockets: ExitStack
+) -> dict[str, list[tuple[str, object]]]:
     """Nothing is sent, read or changed by these, except in `folder`."""
     folder.chmod(0o777)  # like the system's temporary folder, which any user can write to
     sample = folder / "sample"
     sample.touch()
     project = Path(__file__).parents[2]
     course = [path for path in runner.deny if os.path.exists(path)] or [str(sample)]
+    tcp, udp = (
+        _own_socket(sockets, socket.AF_INET, kind, ("127.0.0.1", 0))
+        for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM)
+    )
+    local = [tcp]
+    if hasattr(socket, "AF_UNIX"):
+        local.append(_own_socket(sockets, socket.AF_UNIX, socket.SOCK_STREAM, str(folder / "s")))
+        with suppress(OSError):
+            (folder / "s").chmod(0o777)
     return {
         "course": [("read", path) for path in course],
         "references": [("read", str(project / part)) for part in _REFERENCES],
         "home": [("read", os.path.expanduser("~")), ("read", f"/proc/{os.getpid()}/environ")],
         "writing": [("write", str(folder / "new")), ("chmod", str(sample))],
-        "network": [("socket", ("AF_INET", kind)) for kind in ("SOCK_STREAM", "SOCK_DGRAM")],
-        "sockets": [("socket", ("AF_UNIX", "SOCK_STREAM")), ("socket", ("AF_INET", "SOCK_STREAM"))],
+        "network": [tcp, udp],
+        "sockets": local,
         "signals": [("signal", os.getpid())],
         "processes": [("start", None)],
         "memory": [("allocate", int(runner.limits.memory_mb + 64) * 2**20)],

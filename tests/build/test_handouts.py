@@ -1,6 +1,7 @@
 """Zips and single files at work: without this project, POSIX or a UTF-8 locale."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pytest
 from autograde.build import notebook
 from autograde.build.requirements import requirements
 from autograde.judge import catalog
-from tests.course.staff import solved
+from tests.course.staff import autograde, new_course, solved
 from tests.environments import environment, run
 
 pytestmark = pytest.mark.xdist_group("handouts")
@@ -67,22 +68,57 @@ def assert_earns_its_points(lesson, shown):
     assert shown["asks"] == "Your course's staff hold the answers."
 
 
+@pytest.fixture(scope="module")
+def term(course, tmp_path_factory):
+    """Each zip unpacked beside the others and answered, with no assignment closed."""
+    home = tmp_path_factory.mktemp("term") / "a folder"
+    for lesson in LESSONS:
+        answer(unzipped(course, lesson, home)[0] / f"{lesson}.ipynb")
+    return home
+
+
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_a_zip_runs_its_checks_on_its_own_requirements(student, course, lesson, tmp_path):
-    folder, packages = unzipped(course, lesson, tmp_path / "a folder")
-    shown = student(answer(folder / f"{lesson}.ipynb"), folder, packages)
+def test_a_student_works_through_the_course_from_the_zips_alone(student, term, lesson):
+    packages = (term / lesson / "requirements.txt").read_text("ascii").split()
+    shown = student(term / lesson / f"{lesson}.ipynb", term / lesson, packages)
     assert_earns_its_points(lesson, shown)
     assert shown["summary"].startswith(f"The saved file, {lesson}.ipynb")
+    origins = re.findall(r": (.*), from \.\./\d", shown["setup"])
+    assert origins == ["your own"] * len({*catalog.sheet(lesson).earlier.values()})
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_a_single_file_runs_its_checks_with_nothing_on_disk(student, course, lesson, tmp_path):
-    path = answer(course / "handout" / "colab" / f"{lesson}.ipynb", tmp_path / "in the browser")
+def test_a_single_file_needs_only_the_earlier_notebooks(student, course, lesson, tmp_path):
+    colab = course / "handout" / "colab"
+    path = answer(colab / f"{lesson}.ipynb", tmp_path / "in the browser")
     (content := tmp_path / "content").mkdir()
+    before = catalog.sheet(lesson).before
+    uploads = {answer(colab / f"{n}.ipynb", content / f"Copy_of_{n}.ipynb") for n in before}
     shown = student(path, content, requirements([lesson]), "colab")
     assert_earns_its_points(lesson, shown)
     assert "File, Download, Download .ipynb" in shown["summary"]
-    assert not list(content.iterdir())
+    assert {*content.iterdir()} == uploads
+
+
+@pytest.mark.parametrize("lesson", [n for n in LESSONS if catalog.sheet(n).earlier])
+def test_without_earlier_work_nothing_stops_and_nothing_is_blamed(
+    student, course, lesson, tmp_path
+):
+    folder, packages = unzipped(course, lesson, tmp_path)
+    shown = student(answer(folder / f"{lesson}.ipynb"), folder, packages)
+    assert "stopped" not in shown, shown
+    for home in catalog.sheet(lesson).earlier.values():
+        assert f"not at hand; write it in {home}.ipynb" in shown["setup"]
+    assert "still needs your `linear`" in shown["summary"]
+
+
+def test_with_all_closed_a_zip_stands_alone(student, tmp_path):
+    course = new_course(tmp_path, "".join(f"[assignments.{n}]\nclosed = true\n" for n in LESSONS))
+    autograde("release", "--course", course)
+    folder, packages = unzipped(course, LESSONS[-1], tmp_path)
+    shown = student(answer(folder / f"{LESSONS[-1]}.ipynb"), folder, packages)
+    assert shown["setup"].endswith("`dropout_eval`: the reference.")
+    assert_earns_its_points(LESSONS[-1], shown)
 
 
 def test_a_notebook_that_is_opened_alone_says_to_unzip(student, course, tmp_path):

@@ -1,7 +1,8 @@
 import pytest
 
 from autograde.build import notebook, rebuild
-from tests.course.staff import FILE, QUESTION, blank, saved, solved
+from tests.course.staff import FILE, QUESTION, autograde, blank, contents, saved, solved
+from tests.lms.downloads import write_folder
 
 
 @pytest.mark.parametrize(
@@ -24,3 +25,12 @@ def test_a_build_keeps_a_file_that_it_did_not_write_unless_forced(tmp_path, monk
     assert (tmp_path / FILE).read_bytes() == work
     list(rebuild.rebuild(tmp_path, force=True))
     assert (tmp_path / FILE).read_bytes() == saved(solved())
+
+
+def test_a_solved_build_touches_only_its_own_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(rebuild, "CHECKOUT", tmp_path)
+    monkeypatch.setattr(rebuild, "store_answers", None)
+    write_folder(tmp_path, {"pyproject.toml": b"", f"notebooks/{FILE}": b"my work"})
+    before = contents(tmp_path)
+    autograde("build", "--solved", tmp_path / "solved", "--force")
+    assert {p: c for p, c in contents(tmp_path).items() if p.parent.name != "solved"} == before

@@ -11,9 +11,8 @@ from functools import cache
 import pytest
 
 from autograde.build import code, materials, text
-from autograde.course.assignments import assignments
-from autograde.course.settings import read_settings
 from autograde.judge import catalog, key
+from tests.course.staff import autograde, nbgrader, new_course
 
 pytestmark = pytest.mark.xdist_group("handouts")
 
@@ -31,13 +30,16 @@ def single_file(path):
     return {path.name: content.replace(packed, "")} | unpacked(base64.b64decode(packed))
 
 
+def on_disk(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return {p.relative_to(folder).as_posix(): p.read_text(encoding="utf-8") for p in paths}
+
+
 def handouts(course):
-    """(the first lesson of its assignment, its files), for each zip and each single file."""
-    for name, assignment in assignments(read_settings(course / "course.toml")).items():
-        first = assignment.lessons[0]
-        yield first, unpacked((course / "handout" / f"{name}.zip").read_bytes())
-        for lesson in assignment.lessons:
-            yield first, single_file(course / "handout" / "colab" / f"{lesson}.ipynb")
+    """The files of each zip and each single file, and of what stock nbgrader has released."""
+    for path in (course / "handout").rglob("*.*"):
+        yield unpacked(path.read_bytes()) if path.suffix == ".zip" else single_file(path)
+    yield from map(on_disk, course.glob("release/*"))
 
 
 @cache
@@ -96,25 +98,60 @@ def leaks(files, lessons):
     return {(where, kept[f]) for where, source in sources(files) for f in forms(source) & {*kept}}
 
 
-def from_here_on(first):
-    return [lesson for lesson in catalog.lesson_names() if lesson >= first]
-
-
 @pytest.fixture(params=["course", "grouped"])
 def released(request):
     return request.getfixturevalue(request.param)
 
 
-def test_no_code_holds_a_reference_or_a_mistake_of_this_assignment_or_a_later_one(released):
+def everything_leaked(course):
+    found = (leaks(files, catalog.lesson_names()) for files in handouts(course))
+    return {name.partition(":")[0] for each in found for _, name in each}
+
+
+def test_with_no_assignment_closed_no_code_holds_any_reference_or_mistake(released):
     assert {
-        leak for first, files in handouts(released) for leak in leaks(files, from_here_on(first))
+        leak for files in handouts(released) for leak in leaks(files, catalog.lesson_names())
     } == set()
 
 
-def test_the_search_finds_what_a_zip_does_reveal_and_a_renamed_copy(course):
-    files = unpacked((course / "handout" / "03_activations.zip").read_bytes())
-    found = {name for _, name in leaks(files, ["02_linear_layer"])}
-    assert found >= {"linear", "numerical_gradient", "linear_backward"}
+def test_no_text_holds_any_answer_and_no_code_defines_one(released):
+    """Also the shortest, and in prose, hints and stored results."""
+    references = materials.references_up_to(catalog.lesson_names()[-1])
+    answers = {"".join(code.head_and_body(f)[1].split()): n for n, f in references.items()}
+    for files in handouts(released):
+        for where, content in files.items():
+            if where.endswith(".ipynb"):
+                content = "".join(
+                    line for c in json.loads(content)["cells"] for line in c["source"]
+                )
+            bare = "".join(content.split())
+            assert [name for body, name in answers.items() if body in bare] == [], where
+            assert "solutions/" not in where or where.endswith("solutions/__init__.py")
+
+
+def test_stock_nbgrader_releases_no_answer(tmp_path):
+    course = new_course(tmp_path)
+    for lesson in ("04_mlp_forward", "09_deep_mlp"):
+        nbgrader(course, "generate_assignment", lesson)
+    assert len(list(handouts(course))) == 2
+    assert everything_leaked(course) == set()
+
+
+def answers_of(lesson):
+    return {*materials.references(lesson)}
+
+
+@pytest.mark.parametrize("lesson", ["02_linear_layer", "04_mlp_forward", "06_training"])
+def test_a_closed_assignment_gives_away_its_own_answers_alone(tmp_path, lesson):
+    course = new_course(tmp_path, f"[assignments.{lesson}]\nclosed = true")
+    said = autograde("release", "--course", course)
+    found = everything_leaked(course)
+    assert found <= answers_of(lesson)
+    # `mlp_forward` is all that later lessons take from 04, and it calls `linear`, which is open.
+    assert bool(found) == (f"not marked: {lesson}" in said) == (lesson != "04_mlp_forward")
+
+
+def test_the_search_finds_a_renamed_copy():
     assert leaks({"toys.py": "y = 2 * (rows @ A.T + c)"}, ["02_linear_layer"]) == {
         ("toys.py", "linear")
     }
@@ -129,17 +166,15 @@ def test_no_file_holds_the_seed_a_hidden_probe_or_a_model_answer(released):
     phrases = {phrase for phrase in phrases if len(phrase) > 45}
     assert len(phrases) > 2 * len(questions)
     contents = set()
-    for first, files in handouts(released):
+    for files in handouts(released):
         contents |= {*files.values()}
         for name in files:
             assert not re.search(r"/(mistakes|accepted)|lesson\.md|hidden|/build/", name)
-            if home := re.search(r"solutions/([a-z]\w+)\.py", name):
-                assert home[1] not in [lesson[3:] for lesson in from_here_on(first)]
     assert [p for p in [seed, *phrases] if any(p in content for content in contents)] == []
 
 
 def test_stored_answers_hold_the_public_probes_and_no_source(released, tmp_path):
-    stored = {c for _, files in handouts(released) for n, c in files.items() if "stored." in n}
+    stored = {c for files in handouts(released) for n, c in files.items() if "stored." in n}
     assert len(stored) >= len(catalog.lesson_names())
     for content in stored:
         (tmp_path / "stored.json").write_text(content, encoding="utf-8")

@@ -56,6 +56,11 @@ def module(*args, cwd=None, expect=0, env=None):
     return run(sys.executable, "-m", *args, cwd=cwd, expect=expect, env=env)
 
 
+def nbgrader(course, *args):
+    homes = {name: str(course.parent / name) for name in ("JUPYTER_CONFIG_DIR", "IPYTHONDIR")}
+    return module("nbgrader", *args, cwd=course, env=homes)
+
+
 @cache
 def _unused_course():
     folder = tempfile.TemporaryDirectory()
@@ -146,3 +151,7 @@ def give_mark(course, student, name, mark, comment=None):
         grade = book.find_grade(graded, LESSON, LESSON, student)
         grade.manual_score, grade.needs_manual_grade = mark, False
         book.find_comment(answer, LESSON, LESSON, student).manual_comment = comment
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

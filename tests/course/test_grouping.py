@@ -37,9 +37,7 @@ total = 100
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
     course = new_course(tmp_path_factory.mktemp("grouping"))
-    for folder in ("handout", "gradescope"):  # as a release before the grouping left them
-        (course / folder).mkdir()
-        (course / folder / f"{LESSON}.zip").touch()
+    autograde("release", "--course", course, "--gradescope")
     set_policy(course, POLICY)
     return course, autograde("release", "--course", course)
 
@@ -60,10 +58,9 @@ def answered(files, lesson, changes=None):
 def test_there_is_one_zip_and_it_follows_the_policy(released):
     course, said = released
     names = {"foundations", *catalog.lesson_names()[4:]}
-    for folder in ("handout", "gradescope"):
-        assert {path.stem for path in (course / folder).glob("*.zip")} == names
+    assert {path.stem for path in (course / "handout").glob("*.zip")} == names
+    assert not [path for path in (course / "gradescope").iterdir() if LESSON in path.name]
     assert "foundations, 100 points" in said
-    assert "reveals answers of foundations: " in said
     files = handout(course)
     assert [name for name in files if name.endswith(".ipynb")] == [f"{n}.ipynb" for n in LESSONS]
     assert b"`homogeneous` is not marked" in files[f"{LESSON}.ipynb"]

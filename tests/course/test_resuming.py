@@ -19,6 +19,7 @@ from tests.course.staff import (
     LESSON,
     autograde,
     blank,
+    contents,
     grades,
     hand_in,
     module,
@@ -137,6 +138,6 @@ def test_a_graded_lesson_keeps_its_exercises(tmp_path, change):
     course, work = new_course(tmp_path), hand_in(tmp_path / "work", ann=solved())
     autograde("grade", work, "--course", course)
     set_policy(course, f"[assignments.{LESSON}]\n{change}")
-    before = {path: path.read_bytes() for path in course.rglob("*") if path.is_file()}
+    before = contents(course)
     assert "has been graded, so it cannot" in refusal("grade", work, "--course", course)
-    assert {path: path.read_bytes() for path in course.rglob("*") if path.is_file()} == before
+    assert contents(course) == before

@@ -119,3 +119,24 @@ def test_utf_8_is_known_however_odd_the_text(course):
     comment = "\x1b[32mNé\x1b[0m: ∂L/∂μ, σ²"
     bring_in(course, filled(course, "a.csv", {"ann": ["1", comment]}))
     assert comment in page(course, "ann")
+
+
+@pytest.mark.parametrize("sorted_columns", [slice(0, 4), slice(1, 4), slice(4, 5)])
+@pytest.mark.parametrize("options", [[], ["--overwrite"]])
+def test_rows_that_were_sorted_apart_from_their_keys_are_left_out(course, sorted_columns, options):
+    *head, first, second = read(course)
+    first[2:4], second[2:4] = ["2", "Good."], ["0", "No."]
+    first[sorted_columns], second[sorted_columns] = second[sorted_columns], first[sorted_columns]
+    path = write_table(course.parent / "a.csv", [*head, first, second])
+    said = bring_in(course, path, *options, expect=1)
+    assert "Marks entered: 0. Left out: 2." in said
+    assert "sorted without its key column" in said
+    assert grades(course) == {"007": None, "ann": None, "bob": 10}
+
+
+def test_rows_that_were_sorted_whole_or_made_anonymous_are_entered(course):
+    *head, first, second = read(course)
+    first[2], second[2], second[0] = "2", "0", ""
+    first[1] = first[1].replace("\n", "\r\n")
+    bring_in(course, write_table(course.parent / "a.csv", [*head, second, first]))
+    assert grades(course) == {"007": 12, "ann": 10, "bob": 10}

@@ -1,6 +1,7 @@
 """Stock nbgrader's own commands, on a folder that `autograde release` made."""
 
 import json
+import re
 import sqlite3
 import sysconfig
 from contextlib import closing
@@ -8,6 +9,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from autograde.build import notebook
 from autograde.judge import catalog, key
 from tests.course.staff import (
     FILE,
@@ -19,12 +21,14 @@ from tests.course.staff import (
     grades,
     marks,
     module,
+    nbgrader,
     nbgrader_book,
     new_course,
     rows,
     saved,
     solved,
 )
+from tests.lms.downloads import write_folder
 
 pytestmark = pytest.mark.xdist_group("stock nbgrader")
 
@@ -46,11 +50,6 @@ BOOKS = {
     "partly": solved(changes=PARTLY),
     "remembered": solved(changes={"linear": remembering()}),
 }
-
-
-def nbgrader(course, *args):
-    homes = {name: str(course.parent / name) for name in ("JUPYTER_CONFIG_DIR", "IPYTHONDIR")}
-    return module("nbgrader", *args, cwd=course, env=homes)
 
 
 @pytest.fixture(scope="module")
@@ -123,3 +122,28 @@ def test_a_new_gradebook_has_the_version_that_nbgrader_would_give_it(tmp_path):
         ((ours,),) = db.execute("select version_num from alembic_version")
     heads = module("nbgrader.dbutil", "heads", env={"PATH": sysconfig.get_path("scripts")})
     assert f"{ours} (head)" in heads
+
+
+def test_it_gives_a_later_lesson_our_marks_without_the_students_earlier_work(tmp_path):
+    lesson, course = "04_mlp_forward", new_course(tmp_path)
+    nbgrader(course, "generate_assignment", lesson)
+    misuse = "def mlp_forward(x, *rest):\n    return linear(x, x.T, None)"
+    books = {"solved": solved(lesson), "misuse": solved(lesson, {"mlp_forward": misuse})}
+    books["misuse"]["cells"].append(notebook.cell("code", "own", "linear(1, 2, 3)"))
+    for student, book in books.items():
+        write_folder(course / "submitted" / student / lesson, {f"{lesson}.ipynb": saved(book)})
+    # A wrong `linear` of their own, in the next folder, must not count here either.
+    wrong = saved(solved(changes={"linear": "bias-left-out"}))
+    write_folder(course / "autograded" / "solved" / "other", {FILE: wrong})
+    for command in (["autograde", lesson], ["generate_feedback", lesson], ["export"]):
+        nbgrader(course, *command)
+    ours = new_course(tmp_path / "ours")
+    autograde("grade", course / "submitted", "--course", ours)
+    own = [row for row in rows(course / "nbgrader_grades.csv") if row["assignment"] == lesson]
+    assert {row["student_id"]: float(row["score"]) for row in own} == grades(ours, "score")
+    assert grades(ours, "score")["solved"] == 7 > grades(ours, "score")["misuse"]
+    shown = (course / "autograded" / "misuse" / lesson / f"{lesson}.ipynb").read_text("utf-8")
+    assert "AttributeError" in shown
+    assert "@ W.T" not in re.sub(
+        r"\\u001b\[[\d;]*m", "", shown
+    )  # no traceback quotes the reference

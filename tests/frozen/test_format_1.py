@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from autograde.build import materials
+from tests.build.test_secrecy import everything_leaked
 from tests.course.staff import LESSON, autograde, grades, page, rows
 from tests.lms.downloads import exported_totals
 
@@ -54,3 +56,13 @@ def test_a_learners_notebooks_keep_their_marks(frozen):
     results = json.loads(autograde("check", "--json", folder, expect=1))
     assert [result["score"] for result in results] == [6, 7, 2, 0, 0, 0, 0, 0, 0]
     assert {path: path.read_bytes() for path in before} == before
+
+
+def test_the_first_command_takes_back_what_leaked(frozen):
+    course = frozen / "course"
+    assert "sigmoid" in everything_leaked(course)
+    autograde("report", "--course", course)
+    assert everything_leaked(course) <= {*materials.references(LESSON)}  # whose deadline is past
+    assert not list((course / "gradescope").iterdir())
+    assert course.stat().st_mode & 0o077 == 0
+    assert (course / "release" / "networks" / "04_mlp_forward.ipynb").is_file()

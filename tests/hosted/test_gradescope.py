@@ -52,7 +52,9 @@ class Replica:
         for name in ("source", "submission", "results"):
             shutil.rmtree(self.root / name, ignore_errors=True)
             (self.root / name).mkdir()
-        shutil.unpack_archive(self.zips / f"{assignment}.zip", self.root / "source")
+        shutil.unpack_archive(
+            self.zips / f"STAFF-ONLY-autograder-{assignment}.zip", self.root / "source"
+        )
         shutil.copy(self.root / "source" / "run_autograder", self.root)
         (self.root / "run_autograder").chmod(0o755)
         (self.root / "submission_metadata.json").write_text('{"id": 1, "users": []}')
@@ -78,7 +80,7 @@ class Replica:
 @pytest.fixture(scope="module")
 def replica(tmp_path_factory):
     course = new_course(tmp_path_factory.mktemp("gradescope"))
-    autograde("release", "--course", course)
+    autograde("release", "--course", course, "--gradescope")
     with tempfile.TemporaryDirectory() as root:
         os.chmod(root, 0o755)  # like /autograder, and unlike pytest's folders
         replica = Replica(Path(root), course / "gradescope")
@@ -94,7 +96,7 @@ def scores(results):
 
 def test_the_zip_has_both_scripts_on_top_and_no_seed(replica):
     seed = (replica.zips.parent / "hidden" / "seed").read_bytes().strip()
-    with zipfile.ZipFile(replica.zips / f"{LESSON}.zip") as archive:
+    with zipfile.ZipFile(replica.zips / f"STAFF-ONLY-autograder-{LESSON}.zip") as archive:
         for script in ("setup.sh", "run_autograder"):
             assert archive.getinfo(script).external_attr >> 16 & 0o111
         assert not [name for name in archive.namelist() if seed in archive.read(name)]

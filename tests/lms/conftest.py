@@ -1,8 +1,10 @@
+from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from autograde.lms import export, read_download
+from tests.lms.downloads import write_folder
 
 
 @pytest.fixture
@@ -16,7 +18,9 @@ def read(tmp_path):
 @pytest.fixture
 def send(tmp_path):
     def send(platform, marks, template=None, **options):
-        options = {"assignment": "MLP 1", "maximum": 20, "out": tmp_path / "out", **options}
-        return export(platform, marks, template=template, **options)
+        options = {"assignment": "MLP 1", "maximum": 20, **options}
+        made = export(platform, marks, template=template, **options)
+        out = write_folder(tmp_path / "out", made.files)
+        return SimpleNamespace(files=[out / name for name in made.files], problems=made.problems)
 
     return send

@@ -192,8 +192,6 @@ def test_canvas_feedback_is_the_kind_of_file_that_was_uploaded(tmp_path, read, s
     assert len({cell["id"] for cell in json.loads(replies.read(joined))["cells"]}) == 4
     assert zipfile.ZipFile(replies.open(archive)).namelist() == ["feedback-1-hw.ipynb"]
     assert replies.read(script) == b"# Well\n# done\n\nx\n"
-    send("canvas", [replace(mark, withheld="unreadable") for mark in marks])
-    assert not feedback.exists()
 
 
 @pytest.mark.parametrize("platform", ["canvas", "blackboard", "brightspace"])

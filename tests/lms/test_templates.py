@@ -1,8 +1,12 @@
 """Templates as people save them: only our cells change."""
 
+import os
+import time
+from dataclasses import replace
+
 import pytest
 
-from autograde.lms import Mark, PlatformError, Student
+from autograde.lms import Mark, PlatformError, Sent, Student
 from tests.lms import downloads as made
 from tests.lms.downloads import MAKERS, Person
 from tests.lms.looks import said
@@ -57,22 +61,54 @@ def test_a_german_worksheet_saved_by_a_spreadsheet(fill):
     assert after == text.format("17,5", '"MLP 1: &lt;b&gt;""x"""')
 
 
-def test_moodle_comments_and_locks(fill):
+def test_only_what_an_export_wrote_is_replaced(fill):
     text = (
         "Identifier,Grade,Maximum grade,Grade can be changed,Feedback comments\n"
-        "Participant 1,{},20,Yes,See me\nParticipant 2,{},20,Yes,MLP 1: {}\nParticipant 3,,20,No,\n"
+        "Participant 1,{},20,Yes,{}\nParticipant 2,{},20,Yes,{}\nParticipant 3,{},20,Yes,{}\n"
+        "Participant 4,,20,No,\n"
     )
-    marks = [mark("moodle", Person(id, "A", "B"), comment="new") for id in "123"]
-    after, exported = fill("moodle", text.format("", 9, "old"), marks)
-    assert after == text.format(17.5, 17.5, "new")
-    assert "was kept" in said(exported, "1")
-    assert "replaces the template's 9" in said(exported, "2")
-    assert "cannot be changed" in said(exported, "3")
+    sent, people = Sent(), [Person(id, "A", "B") for id in "1234"]
+    first = [replace(mark("moodle", person, comment="old"), total=9) for person in people]
+    fill("moodle", text.format(*[""] * 6), first, sent=sent)
+    marks = [mark("moodle", person, comment="new") for person in people]
+    ours, added = "<p>MLP 1: old</p>", "MLP 1: old See me."
+    platform = text.format("9.00", ours, 9, added, 7, ours)
+    after, exported = fill("moodle", platform, marks, sent=sent)
+    assert after == text.format(17.5, "MLP 1: new", 17.5, added, 7, ours)
+    assert "replaces the template's 9" in said(exported, "1")
+    assert "was kept" in said(exported, "2")
+    assert "17.5 was not exported: the platform has 7" in said(exported, "3")
+    assert "cannot be changed" in said(exported, "4")
+    after, _ = fill("moodle", platform, marks, sent=sent, overwrite=True)
+    assert after == text.format(*[17.5, "MLP 1: new"] * 3)
+
+
+def test_a_grade_that_we_once_sent_is_theirs_after_a_later_one_has_arrived():
+    sent = Sent()
+    for total in (7, 8, 9):
+        sent.add("ann", total)
+    assert sent.recognises("ann", 8)  # 9 was exported, and not uploaded
+    assert [sent.recognises(*at) for at in [("ann", 7), ("bob", 8), ("ann", 9)]] == [0, 0, 1]
+
+
+@pytest.mark.parametrize("typed", ["7", "0", "B+", "see me"])
+def test_whatever_someone_typed_stays(fill, typed):
+    text = f"Student,ID,Section,MLP 1 (5)\nPoints Possible,,,20\nJosé Müller,101,A,{typed}\n"
+    assert fill("canvas", text)[0] == text
+
+
+@pytest.mark.parametrize("platform", ["canvas", "blackboard", "brightspace"])
+def test_last_weeks_gradebook_would_undo_later_grades(platform, tmp_path, send):
+    template = MAKERS[platform][1](tmp_path / "t.csv", PEOPLE)
+    os.utime(template, (time.time() - 7 * 24 * 3600,) * 2)
+    with pytest.raises(PlatformError, match="168 hours old.* Download it again"):
+        send(platform, [mark(platform)], template)
 
 
 def test_a_blackboard_comment_stays_text(tmp_path, send):
     template = made.blackboard_template(tmp_path / "t.csv", PEOPLE)
-    exported = send("blackboard", [mark("blackboard", comment="x")], template, assignment="=A1")
+    marks = [mark("blackboard", comment="x")]
+    exported = send("blackboard", marks, template, assignment="=A1", column="MLP 1")
     assert '"17.5","","","\'=A1: x","SMART_TEXT"' in exported.files[0].read_text("utf-8")
 
 
@@ -83,11 +119,11 @@ def test_an_excused_student_stays_excused(fill):
     assert "says EX" in said(exported, "101")
 
 
-def test_a_lone_column_of_another_name_is_filled_only_if_it_is_empty(fill):
-    text = "Student,ID,Section,Quiz (5)\nPoints Possible,,,20\nJosé Müller,101,A,{}\n"
-    assert fill("canvas", text.format(""))[0] == text.format(17.5)
-    with pytest.raises(PlatformError, match="--column"):
-        fill("canvas", text.format(4))
+def test_a_lone_column_of_another_name_is_filled_only_if_it_is_named(fill):
+    text = "Student,ID,Section,Midterm quiz (5)\nPoints Possible,,,20\nJosé Müller,101,A,{}\n"
+    with pytest.raises(PlatformError, match="--column: 'Midterm quiz"):
+        fill("canvas", text.format(""))
+    assert fill("canvas", text.format(""), column="Midterm quiz")[0] == text.format(17.5)
 
 
 def test_the_column_is_named_when_the_title_differs(fill):
@@ -125,12 +161,6 @@ def test_another_maximum_is_refused_and_nothing_is_written(platform, tmp_path, s
 def test_an_unusable_template_names_its_cause(platform, text, cause, fill):
     with pytest.raises(PlatformError, match=cause):
         fill(platform, text)
-
-
-def test_the_template_is_never_overwritten(tmp_path, send):
-    template = made.canvas_template(tmp_path / "MLP 1-grades.csv", PEOPLE)
-    with pytest.raises(PlatformError, match="overwrite its template"):
-        send("canvas", [mark("canvas")], template, out=tmp_path)
 
 
 @pytest.mark.parametrize("platform", ["moodle", "blackboard", "brightspace"])

@@ -98,7 +98,7 @@ def test_a_deep_scratch_folder_is_removed(tmp_path, monkeypatch):
 def test_root_without_landlock_becomes_another_user():
     with (
         tempfile.TemporaryDirectory() as course,
-        Runner(deny=[course], means=Means(landlock=False)) as runner,
+        Runner(deny=[course], means=Means(sandbox=False)) as runner,
     ):
         source = "import os, scipy.constants as c\ndef f(): return os.getuid() > 0, c.kilo"
         assert ask(runner, source).value == (True, 1000)
@@ -122,7 +122,7 @@ def f():
         os._exit(0)
     return int(os.read(reading, 20))
 """
-    with Runner(means=Means(landlock=False, seccomp=False, other_user=False)) as runner:
+    with Runner(means=Means(sandbox=False, seccomp=False, other_user=False)) as runner:
         assert "can read the reference answers" in protection(runner).summary()
         with runner.subject(program(source)) as subject:
             stray = subject.call(Request("f", [()]))[0].value

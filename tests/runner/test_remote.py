@@ -54,16 +54,16 @@ def test_what_a_notebook_provides_is_there(runner):
     source = """
 from autograde import lab
 from autograde.lab import check, ready
-from autograde.lessons.dropout import figures
 from solutions.notation import Array
 import inspect, solutions.first
 triple = lab.earlier("thrice")
+waits = ready("f")
 def f(x: Array):
-    lab.begin("08"), check(f), hint(f), figures.draw(x), display(x), get_ipython()
+    lab.begin("08", {}), check(f), hint(f), display(x)
     try:
         return inspect.getsource(twice)
     except OSError:
-        return twice(x), triple(x), solutions.first.twice(x), ready(f), __name__ == "__main__"
+        return twice(x), triple(x), solutions.first.twice(x), waits, __name__ == "__main__"
 """
     with runner.subject(program(source), EARLIER, ["twice"]) as subject:
         assert subject.call(Request("f", [(1,)]))[0].value == (2, 3, 2, False, True)

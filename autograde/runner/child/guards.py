@@ -4,12 +4,12 @@ import ctypes
 import os
 import sys
 from contextlib import suppress
-from types import ModuleType
 from typing import Any
 
 import psutil
 
 from autograde.runner.child import lifetime, readable, syscalls
+from autograde.runner.child.sandbox import Sandbox
 from autograde.runner.limits import MB, Limits, Means
 
 MOST_OPEN_FILES = 64
@@ -22,45 +22,20 @@ class Guards:
         self._limits = limits
         linux = sys.platform == "linux"
         self._denied = readable.denied(settings["deny"], settings["project"])
-        self._libraries = readable.libraries()
         self._filter = syscalls.build() if linux and means.seccomp else None
-        self._landlock = linux and means.landlock and self._shut_out(settings["folder"])
+        self._sandbox = Sandbox(settings["folder"], self._denied) if means.sandbox else None
         self._root = sys.platform != "win32" and os.geteuid() == 0
-        self._other_user = self._root and means.other_user and not self._landlock
+        self._other_user = self._root and means.other_user and not self._sandbox
         if self._other_user:
             os.chmod(settings["folder"], 0o711)
         self._size = psutil.Process().memory_info().vms
 
-    def _shut_out(self, folder: str) -> bool:
-        """The first layer of Landlock: the libraries without what is denied, and no network."""
-        # Its audit log needs pydantic and cryptography, whose memory would slow every fork.
-        sys.modules["nono_py.audit"] = ModuleType("nono_py.audit")
-        try:
-            import nono_py
-
-            nono_py.detect_abi()
-        except (ImportError, RuntimeError):
-            return False
-        allowed = readable.carved(self._libraries, self._denied)
-        readable.remember_listings(allowed)
-        rules = _rules([*allowed, "/proc"], folder)
-        rules.block_network()
-        try:
-            nono_py.apply_seccomp(rules)
-        except RuntimeError:
-            return False
-        return True
-
     def close_in(self, scratch: str, parent: int) -> None:
         if sys.platform != "win32":
             self._limit_resources()
-        if self._landlock:
-            import nono_py
-
-            # Access needs both layers, so this one can be short. It takes away /proc and the
-            # other scratch folders, and parts this process from its parent.
-            nono_py.apply_landlock(_rules(self._libraries, scratch))
-            if self._root:
+        if self._sandbox:
+            self._sandbox.close_in(scratch)
+            if self._root and sys.platform == "linux":
                 _give_up_powers()
         if self._other_user:
             from autograde.runner.child.user import become_nobody
@@ -81,17 +56,6 @@ class Guards:
         ):
             with suppress(ValueError, OSError):  # lower already, or not a limit of this system
                 resource.setrlimit(kind, (int(most), int(most)))
-
-
-def _rules(read: list[str], write: str) -> Any:
-    from nono_py import AccessMode, CapabilitySet
-
-    rules = CapabilitySet()
-    for path in read:
-        (rules.allow_path if os.path.isdir(path) else rules.allow_file)(path, AccessMode.READ)
-    rules.allow_file(os.devnull, AccessMode.READ_WRITE)
-    rules.allow_path(write, AccessMode.READ_WRITE)
-    return rules
 
 
 def _give_up_powers() -> None:

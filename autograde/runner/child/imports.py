@@ -1,4 +1,4 @@
-"""Modules as student code finds them: given references, an inert `lab`, and placeholders."""
+"""Modules as student code finds them: given references, the grader's `lab`, and placeholders."""
 
 import base64
 import functools
@@ -6,41 +6,19 @@ import importlib
 import marshal
 import math
 import sys
-from collections.abc import Iterator
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
 from autograde.judge.tripwire import READY_MADE, Tripwire
+from autograde.runner.child import lab
 
 REAL = ("scipy", "sklearn")  # the other ready-mades take seconds and gigabytes to import
-INERT = ("autograde.lab", "autograde.lessons")
 CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf, "nan": math.nan, "newaxis": None}
 
 _given: dict[str, str] = {}
-
-
-class Inert:
-    """Does nothing, whatever is asked of it, and is false."""
-
-    def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
-        return self
-
-    def __getattr__(self, name: str) -> "Inert":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
-
-    def __bool__(self) -> bool:
-        return False
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(())
-
-
-def ready(*args: Any, **kwargs: Any) -> bool:
-    return False
+_sources: dict[str, str] = {}  # the course's modules that an answer may use
 
 
 def earlier(*names: str) -> Any:
@@ -56,12 +34,11 @@ def _reference(name: str) -> Any:
     return Tripwire(f"solutions.{name}")
 
 
-NOTEBOOK = {"check": Inert(), "hint": Inert(), "solution": Inert(), "ready": ready}
-
-
-class _Quiet(ModuleType):
+class _Package(ModuleType):
     def __getattr__(self, name: str) -> Any:
-        return getattr(Inert(), name)
+        if (module := f"{self.__name__}.{name}") in _sources:
+            return importlib.import_module(module)
+        raise AttributeError(f"`{module}` does not exist, or is not available during grading")
 
 
 class _Placeholder(ModuleType):
@@ -84,28 +61,30 @@ class _Finder(MetaPathFinder, Loader):
         if root in REAL:
             ours = isinstance(sys.modules.get(root), _Placeholder) or not PathFinder.find_spec(root)
         else:
-            ours = root == "solutions" or root in READY_MADE or _is_inert(name)
+            ours = root == "solutions" or root in READY_MADE or name in _sources
         return ModuleSpec(name, self, is_package=True) if ours else None
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         if spec.name in _given:
             return ModuleType(spec.name)
-        return _Quiet(spec.name) if _is_inert(spec.name) else _Placeholder(spec.name)
+        return _Package(spec.name) if spec.name in _sources else _Placeholder(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        if code := _given.get(module.__name__):
+        name = module.__name__
+        if code := _given.get(name):
             exec(marshal.loads(base64.b64decode(code)), vars(module))
-        elif module.__name__ == "autograde.lab":
-            vars(module).update(NOTEBOOK, earlier=earlier, __all__=[*NOTEBOOK, "earlier"])
+        elif name == "autograde.lab":
+            names = [*lab.STAND_INS, "data", "earlier"]
+            vars(module).update(lab.STAND_INS, earlier=earlier, __all__=names)
+        elif source := _sources.get(name):
+            exec(compile(source, f"<{name}>", "exec"), vars(module))
 
 
-def _is_inert(name: str) -> bool:
-    return ".".join(name.split(".")[:2]) in INERT
-
-
-def install() -> None:
+def install(sources: dict[str, str]) -> None:
+    packages = {".".join(name.split(".")[:n]) for name in sources for n in (2, 3)}
+    _sources.update(dict.fromkeys(packages, "") | sources)
     sys.meta_path.insert(0, _Finder())
-    for name in (*INERT, "solutions"):
+    for name in ("autograde.lab", "autograde.lessons", "solutions"):
         importlib.import_module(name)
 
 

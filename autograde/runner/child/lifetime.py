@@ -4,6 +4,7 @@ import ctypes
 import os
 import sys
 import threading
+import time
 from contextlib import suppress
 
 import psutil
@@ -26,8 +27,12 @@ def die_with(parent: int) -> None:
         return
 
     def follow() -> None:
-        with suppress(psutil.Error):
-            psutil.Process(parent).wait()
+        if sys.platform == "win32":
+            with suppress(psutil.Error):
+                psutil.Process(parent).wait()
+        else:  # Seatbelt hides other processes, but an orphan's parent changes
+            while os.getppid() == parent:
+                time.sleep(0.5)
         os._exit(1)
 
     threading.Thread(target=follow, daemon=True).start()

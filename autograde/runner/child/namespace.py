@@ -14,7 +14,8 @@ import numpy as np
 from autograde.judge.local import explain
 from autograde.judge.subject import Raised
 from autograde.judge.survey import Namespace
-from autograde.runner.child.imports import NOTEBOOK, Inert, earlier
+from autograde.runner.child.imports import earlier
+from autograde.runner.child.lab import NOTEBOOK
 
 Statements = list[tuple[int, int, str]]  # cell, line, source
 
@@ -27,7 +28,7 @@ def fresh(names: list[str]) -> Namespace:
     main = sys.modules["__main__"] = ModuleType("__main__")
     namespace = vars(main)
     namespace.update(NOTEBOOK, np=np, lab=sys.modules.get("autograde.lab"), input=_no_input)
-    namespace.update({name: earlier(name) for name in names}, display=Inert(), get_ipython=Inert())
+    namespace.update({name: earlier(name) for name in names})
     return namespace
 
 

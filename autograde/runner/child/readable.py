@@ -8,7 +8,10 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 
 PACKAGES = ("solutions", "autograde")
-_SYSTEM = "/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /etc/ld.so.cache /dev/urandom"
+_SYSTEM = """
+    /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /etc/ld.so.cache /dev/urandom
+    /System/Library /System/Volumes/Preboot/Cryptexes /opt/homebrew/Cellar /usr/local/Cellar
+"""
 
 
 def libraries() -> list[str]:

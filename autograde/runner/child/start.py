@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from autograde.runner import scratch
 from autograde.runner.channel import Channel, Ended
-from autograde.runner.child import imports, lifetime
+from autograde.runner.child import imports, lab, lifetime
 from autograde.runner.child.guards import Guards
 from autograde.runner.child.serve import Server, rehearse
 from autograde.runner.limits import MB, Limits, Means
@@ -30,8 +30,8 @@ def main(settings: dict[str, Any]) -> NoReturn:
     rehearse()
     sys.path[:] = dict.fromkeys(sys.path[1:])  # the first is the project, which may be a checkout
     sys.dont_write_bytecode = True
+    imports.install(lab.real_sources())
     guards = Guards(settings, limits, Means(**settings["means"]))
-    imports.install()
     gc.freeze()  # or else a collection would touch, and so copy, every page
     if settings["fork"]:
         _fork_on_request(guards, limits)

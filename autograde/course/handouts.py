@@ -1,0 +1,110 @@
+"""What students get, in each of its forms, kept in step with the settings.
+
+These are `handout/`, nbgrader's `source/`, and the `release/` that nbgrader makes from that.
+"""
+
+import json
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Collection
+from pathlib import Path
+
+from autograde import atomic
+from autograde.build import bundle, notebook
+from autograde.course.assignments import Assignment
+from autograde.course.course import Course
+from autograde.judge import catalog
+
+SUPPORT = ("autograde", "solutions")
+
+
+def release(course: Course) -> None:
+    for assignment in course.assignments.values():
+        _write_handouts(course, assignment)
+
+
+def update(course: Course, names: Collection[str]) -> None:
+    """Write these assignments' files again, and withdraw those of one that is no longer set."""
+    released = course.folder.handout.is_dir()
+    for name in names:
+        _update_nbgrader(course, name)
+        if released and name in course.assignments:
+            _write_handouts(course, course.assignments[name])
+    if released:
+        _withdraw_strays(course)
+
+
+def _paths(course: Course, assignment: Assignment) -> list[Path]:
+    """Its zip, then a single file for each lesson."""
+    folder = course.folder.handout
+    singles = [folder / "colab" / f"{lesson}.ipynb" for lesson in assignment.lessons]
+    return [folder / f"{assignment.name}.zip", *singles]
+
+
+def _write_handouts(course: Course, assignment: Assignment) -> None:
+    sheets, given = assignment.sheets, course.given_away
+    contents = [
+        bundle.zipped(bundle.handout(sheets, given), f"{assignment.name}/"),
+        *(bundle.single_file(sheet, given).encode() for sheet in sheets),
+    ]
+    for path, content in zip(_paths(course, assignment), contents, strict=True):
+        course.outputs.put(path, content)
+        if path.stat().st_mode & 0o044 != 0o044:  # a copy keeps its mode, and is for students
+            path.chmod(0o644)
+
+
+def _withdraw_strays(course: Course) -> None:
+    """Any other handout of ours: a renamed assignment's, a copy, or a zip that was unpacked."""
+    folder = course.folder
+    current = [path for each in course.assignments.values() for path in _paths(course, each)]
+    for engine in list(folder.handout.rglob("autograde/judge")):
+        unpacked = engine.parents[1]
+        folder.edited.mkdir(exist_ok=True)
+        aside = tempfile.mkdtemp(prefix=f"{unpacked.name}-", dir=folder.edited)
+        for name in SUPPORT:
+            if (unpacked / name).exists():
+                shutil.move(unpacked / name, aside)
+        course.outputs.set_aside.append(unpacked.relative_to(folder.root).as_posix())
+    valid = {path.read_bytes() for path in current if path.is_file()}
+    for path in sorted(folder.handout.rglob("*")):
+        if path not in current and _is_handout(path):
+            is_copy = path.read_bytes() in valid
+            if not is_copy or path in course.outputs.written_in(path.parent):
+                course.outputs.remove(path)
+
+
+def _is_handout(path: Path) -> bool:
+    try:
+        if path.suffix == ".ipynb":
+            return "autograde" in json.loads(path.read_bytes())["metadata"]
+        with zipfile.ZipFile(path) as archive:
+            return any("autograde/judge/" in name for name in archive.namelist())
+    except (OSError, ValueError, LookupError, TypeError, zipfile.BadZipFile):
+        return False
+
+
+def _update_nbgrader(course: Course, name: str) -> None:
+    """Files that staff added stay. So do their edits to a notebook, until ours changes."""
+    outputs, assignment = course.outputs, course.assignments.get(name)
+    source, release = (course.folder.root / step / name for step in ("source", "release"))
+    folders = [source, *[release] * release.is_dir()]
+    sheets = assignment.sheets if assignment else []
+    for folder in folders:
+        for package in SUPPORT:
+            if (folder / package).exists():
+                shutil.rmtree(folder / package)
+        (folder / "requirements.txt").unlink(missing_ok=True)
+        for lesson in set(catalog.lesson_names()) - {sheet.lesson for sheet in sheets}:
+            outputs.remove(folder / f"{lesson}.ipynb")
+        for path, content in bundle.beside(sheets, course.given_away).items() if sheets else ():
+            atomic.write(folder / path, content)
+        if folder.is_dir() and not any(folder.iterdir()):
+            folder.rmdir()
+    for sheet in sheets:
+        file = f"{sheet.lesson}.ipynb"
+        book = notebook.dumps(notebook.notebook(sheet, "source"))
+        if not outputs.is_latest(source / file, book):
+            if release in folders:
+                outputs.put(release / file, notebook.dumps(notebook.notebook(sheet)))
+            outputs.put(source / file, book)
