@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo lab test lint
+.PHONY: demo lab test lint lowest
 
 demo: .venv/installed
 	$(BIN)/autograde demo
@@ -17,6 +17,16 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# The lowest version that pyproject.toml allows of each dependency, in an environment of its own.
+LOWEST := .venv/lowest
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	sed -n '/^[a-z]/s/>=/==/p' requirements.txt > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/python -m pip install --quiet --constraint $(LOWEST)/pins.txt --editable '.[test]'
+	$(LOWEST)/bin/autograde demo --course $(LOWEST)/demo
+	$(LOWEST)/bin/pytest -n auto --dist loadgroup tests/lms tests/frozen tests/test_cli.py \
+		tests/course/test_settings.py tests/course/test_platforms.py tests/course/test_which_file.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

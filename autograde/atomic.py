@@ -18,6 +18,16 @@ def write(path: Path, content: str | bytes) -> None:
     partial = path.with_name(f".{path.name}{PARTIAL}")
     try:
         partial.write_bytes(data)
-        os.replace(partial, path)
+        _replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _replace(partial: Path, path: Path) -> None:
+    try:
+        os.replace(partial, path)
+    except PermissionError:  # Windows keeps a file that any program has open
+        raise OSError(
+            f"{path} cannot be replaced. If it is open in Excel or another program, close it "
+            "there, and run this again."
+        ) from None

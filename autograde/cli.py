@@ -36,6 +36,9 @@ def _opened(root: Path, create: bool = False, policy: str | None = None) -> Iter
     with opened(root, create, policy) as course:
         try:
             yield course
+        except KeyboardInterrupt:
+            say("Stopped. Nothing is lost: run the command again to go on.", sys.stderr)
+            raise
         finally:
             terminal.upkeep(root, course)
 
@@ -137,7 +140,7 @@ def grade(
     student: Annotated[str | None, Option(metavar="ID", help="This student alone.")] = None,
     assignment: Only = None,
     roster: Annotated[
-        Path | None, Option(metavar="CSV", help="Moodle's worksheet, for times and groups.")
+        Path | None, Option(metavar="FILE", help="Moodle's worksheet, or Canvas's gradebook.")
     ] = None,
     unconfined: Annotated[
         bool, Option("--unconfined", help="Grade although student code cannot be confined here.")
@@ -148,9 +151,8 @@ def grade(
 
     grading.require_usable(path)
     with _opened(course) as it, terminal.progress_bar() as progress:
-        graded = grading.grade(
-            it, path, grading.Options(jobs, student, assignment, roster, unconfined), progress
-        )
+        options = grading.Options(jobs, student, assignment, roster, unconfined)
+        graded = grading.grade(it, path, options, progress)
     terminal.graded(course, graded)
 
 
@@ -211,12 +213,15 @@ def export(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Also replace what people entered on the platform.")
     ] = False,
+    scale: Annotated[
+        bool, Option("--scale", help="Convert the marks to the maximum of the template's column.")
+    ] = False,
 ) -> None:
     """Write grades and feedback in a platform's upload format."""
     from autograde.course import exporting
 
     with _opened(course) as it:
-        options = exporting.Options(to.lower(), assignment, template, column, overwrite)
+        options = exporting.Options(to.lower(), assignment, template, column, overwrite, scale)
         terminal.exported(exporting.export(it, options))
 
 
@@ -250,10 +255,12 @@ def main() -> None:
     except Exception as error:
         from autograde.build.materials import BuildError
         from autograde.course.files import CourseError
+        from autograde.course.papers import MachineFault
         from autograde.lms import PlatformError
         from autograde.runner.launch import RunnerError
 
-        if not isinstance(error, BuildError | CourseError | PlatformError | RunnerError | OSError):
+        expected = BuildError, CourseError, MachineFault, PlatformError, RunnerError, OSError
+        if not isinstance(error, expected):
             raise
         say(f"autograde: {' '.join(str(error).split())}", sys.stderr)
         sys.exit(2)

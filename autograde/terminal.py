@@ -103,6 +103,8 @@ def released(root: Path, course: Course, autograders: list[Path]) -> None:
     handout = root / "handout"
     for name, it in course.assignments.items():
         say(f"{name}, {it.maximum:g} points ({it.auto_maximum:g} automatic): {handout / name}.zip")
+        for line in it.deadlines():
+            say(f"  {line}")
         held = {function.__name__ for function in revealed(it.sheets, course.given_away)}
         sheets = [sheet for each in course.assignments.values() for sheet in each.sheets]
         if lessons := [sheet.lesson for sheet in sheets if held & sheet.points.keys()]:
@@ -159,6 +161,8 @@ def published(course: Path, overviews: list[Overview]) -> None:
 
     for overview in overviews:
         say(f"{overview.assignment}: {_students(len(overview.rows))}")
+        for line in overview.deadlines:
+            say(f"  {line}")
         _some(overview.notes)
         for concern, found in overview.concerns.items():
             say(f"  {concern}: {_students(len(found))}")
@@ -177,6 +181,8 @@ def exported(done: dict[str, Upload]) -> None:
     for assignment, made in done.items():
         for path in made.files:
             say(f"Wrote {path}")
+        for line in made.deadlines:
+            say(line)
         if made.problems:
             say(f"Before you upload {assignment}:")
         students = defaultdict(list)
@@ -184,3 +190,7 @@ def exported(done: dict[str, Upload]) -> None:
             students[problem.message].append(problem.student)
         for message, ids in students.items():
             say(f"  {', '.join(ids)}: {message}" if all(ids) else f"  {message}")
+        if made.steps:
+            say(f"To upload {assignment}:")
+        for number, step in enumerate(made.steps, 1):
+            say(f"  {number}. {step}")

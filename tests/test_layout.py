@@ -9,6 +9,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from autograde.build.rebuild import CHECKOUT
+from autograde.build.requirements import requirements
+from autograde.hosted import packing
 from tests.environments import PROJECT
 
 MAY_IMPORT = {
@@ -61,10 +63,33 @@ def test_all_that_is_imported_is_declared():
         for name in outside("autograde") - {"solutions"}
         if not declared & {*map(canonicalize_name, providers[name])}
     }
-    # These come with ipywidgets, matplotlib and Jinja2.
-    assert undeclared == {"IPython", "cycler", "markupsafe"}
+    assert undeclared == set()
 
 
 def test_requirements_txt_agrees_with_pyproject():
     lines = (CHECKOUT / "requirements.txt").read_text(encoding="utf-8").splitlines()
     assert [line for line in lines if line[0] != "#"] == [*PROJECT["dependencies"], "-e ."]
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "python", "has_wheel"),
+    [
+        ("linux", "x86_64", "3.11", True),
+        ("linux", "aarch64", "3.14", True),
+        ("darwin", "arm64", "3.12", True),
+        ("linux", "x86_64", "3.15", False),
+        ("linux", "ppc64le", "3.12", False),
+        ("linux", "armv7l", "3.12", False),
+        ("win32", "AMD64", "3.12", False),
+    ],
+)
+def test_nono_is_asked_for_only_where_it_has_a_wheel(system, machine, python, has_wheel):
+    (nono,) = [Requirement(line) for line in PROJECT["dependencies"] if line.startswith("nono")]
+    there = {"sys_platform": system, "platform_machine": machine, "python_version": python}
+    assert nono.marker.evaluate(there) == has_wheel
+
+
+def test_everyone_makes_the_capstones_data_with_one_release_of_mnist1d():
+    (pin,) = [line for line in PROJECT["dependencies"] if line.startswith("mnist1d==")]
+    assert pin in requirements(["09_deep_mlp"])
+    assert pin in packing.REQUIREMENTS.split()

@@ -12,7 +12,7 @@ OURS = ("autograde", "solutions")
 RELEASES = {  # by the name that is imported; any other package is taken to be named so
     "ipywidgets": "ipywidgets>=7.7",
     "matplotlib": "matplotlib>=3.8",
-    "mnist1d": "mnist1d>=0.0.2",
+    "mnist1d": "mnist1d==0.0.2.post1",  # it makes the signals that decide the capstone's mark
     "numpy": "numpy>=1.26",
     "scipy": "scipy>=1.11",
     "sklearn": "scikit-learn>=1.4",

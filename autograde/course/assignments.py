@@ -1,8 +1,9 @@
 """From the settings to assignments: their lessons, points and deadlines."""
 
 import math
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta, tzinfo
 
 from autograde.course.files import CourseError
 from autograde.course.settings import Options, Settings, unknown
@@ -16,10 +17,13 @@ class Assignment:
     name: str
     sheets: list[Sheet]  # with this course's points and hints
     deadline: datetime | None  # all times are in UTC
-    extensions: dict[str, datetime]
+    listed: dict[str, datetime]  # the extensions in course.toml
     late_penalty: float
     grace: timedelta
     closed: bool | None  # None leaves it to the deadlines
+    zone: tzinfo  # whose calendar counts the days
+    count_drafts: bool
+    granted: dict[str, datetime] = field(default_factory=dict)  # extensions from the platform
 
     @property
     def lessons(self) -> list[str]:
@@ -33,17 +37,47 @@ class Assignment:
     def auto_maximum(self) -> float:
         return round(sum(sum(sheet.points.values()) for sheet in self.sheets), 2)
 
+    @property
+    def extended(self) -> list[str]:
+        """The students whose deadline is later than the class's."""
+        return sorted(s for s in {*self.listed, *self.granted} if self.due(s) != self.deadline)
+
+    def due(self, student: str) -> datetime | None:
+        times = self.deadline, self.listed.get(student), self.granted.get(student)
+        return self.deadline and max(filter(None, times))
+
     def is_closed(self, now: datetime) -> bool:
         if self.closed is not None or not self.deadline:
             return bool(self.closed)
-        return now > max([self.deadline, *self.extensions.values()]) + self.grace
+        return all(self.days_late(student, now) for student in ["", *self.extended])
 
     def days_late(self, student: str, submitted: datetime | None) -> int:
-        """Only a real time of submission can be late."""
-        deadline = self.extensions.get(student, self.deadline)
-        if not submitted or not deadline or submitted <= deadline + self.grace:
+        """A deadline includes its minute. A day ends at the same time on the next day's clock."""
+        deadline = self.due(student)
+        if not submitted or not deadline:
             return 0
-        return math.ceil((submitted - deadline) / timedelta(days=1))
+        times = [time.replace(second=0, microsecond=0) for time in (deadline, submitted)]
+        if times[1] <= times[0] + self.grace:
+            return 0
+        due, came = (time.astimezone(self.zone).replace(tzinfo=None) for time in times)
+        return max(1, math.ceil((came - due) / timedelta(days=1)))
+
+    def in_words(self, time: datetime) -> str:
+        local = time.astimezone(self.zone)
+        return f"{local:%A} {local.day} {local:%B %Y, %H:%M %Z}"
+
+    def deadlines(self, penalised: Collection[str] | None = None) -> list[str]:
+        """Each as it was understood, and with the students who lost points to it, how many."""
+        if not self.deadline:
+            return []
+        cost = f"{self.late_penalty:g}% a day late" if self.late_penalty else "no late penalty"
+        lines = [f"Due {self.in_words(self.deadline)}, with {cost}."]
+        own = {student: due for student in self.extended if (due := self.due(student))}
+        lines += [f"{id} has until {self.in_words(due)}." for id, due in own.items()]
+        if penalised is None:
+            return lines
+        counts = [len(set(penalised) - own.keys()), *(int(id in penalised) for id in own)]
+        return [f"{line} Penalised: {count}." for line, count in zip(lines, counts, strict=True)]
 
 
 def assignments(settings: Settings) -> dict[str, Assignment]:
@@ -94,10 +128,18 @@ def _assignment(name: str, lessons: list[str], settings: Settings) -> Assignment
     def in_utc(moment: datetime) -> datetime:
         if not moment.tzinfo and not settings.time_zone:
             raise CourseError(f"course.toml: the deadline of {name} needs a time_zone at the top.")
-        return moment.replace(tzinfo=moment.tzinfo or settings.time_zone).astimezone(UTC)
+        local = moment.replace(tzinfo=moment.tzinfo or settings.time_zone)
+        # When the clocks change, an hour has two readings: students get the later.
+        return max(local.replace(fold=fold).astimezone(UTC) for fold in (0, 1))
 
     if options.extensions and not options.deadline:
         raise CourseError(f"course.toml: {name} has extensions, but no deadline.")
+    for student, moment in options.extensions.items():
+        if options.deadline and in_utc(moment) < in_utc(options.deadline):
+            raise CourseError(
+                f"course.toml: the extension of {student}, {moment:%Y-%m-%d %H:%M}, ends before "
+                f"the deadline of {name}, {options.deadline:%Y-%m-%d %H:%M}. Mend it, or remove it."
+            )
     return Assignment(
         name,
         sheets,
@@ -106,6 +148,8 @@ def _assignment(name: str, lessons: list[str], settings: Settings) -> Assignment
         options.late_penalty,
         timedelta(minutes=options.grace_minutes),
         options.closed,
+        settings.time_zone or (options.deadline.tzinfo if options.deadline else None) or UTC,
+        options.count_drafts,
     )
 
 

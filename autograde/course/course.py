@@ -36,7 +36,7 @@ class Course:
     def lessons(self) -> list[str]:
         return [lesson for each in self.assignments.values() for lesson in each.lessons]
 
-    @cached_property
+    @property
     def given_away(self) -> frozenset[str]:
         """The lessons whose answers may go into handouts, since no mark hangs on them now."""
         return frozenset(

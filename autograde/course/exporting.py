@@ -1,7 +1,7 @@
 """`autograde export`: totals and feedback, handed to a platform's writer."""
 
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograde import atomic, lms
@@ -10,8 +10,12 @@ from autograde.course.course import Course
 from autograde.course.files import CourseError
 from autograde.course.publishing import publish
 from autograde.course.results import Record, records
+from autograde.course.worksheet_times import take_times
 from autograde.report.notebooks import for_student
+from autograde.report.overview import Overview
 from autograde.report.standing import Standing
+
+HANDED_IN_AGAIN = "Moodle has newer work than was graded: download it, and grade with --roster"
 
 
 @dataclass(frozen=True)
@@ -21,12 +25,15 @@ class Options:
     template: Path | None = None
     column: str | None = None
     overwrite: bool = False
+    scale: bool = False
 
 
 @dataclass(frozen=True)
 class Upload:
     files: list[Path]
     problems: list[lms.Problem]
+    steps: tuple[str, ...]
+    deadlines: list[str]
 
 
 def export(course: Course, options: Options) -> dict[str, Upload]:
@@ -44,19 +51,30 @@ def export(course: Course, options: Options) -> dict[str, Upload]:
         _require_unedited(course, name, options)
     marks: dict[str, list[lms.Mark]] = {name: [] for name in names}
     warnings: dict[str, list[lms.Problem]] = {name: [] for name in names}
+    newer: set[str] = set()
+    if platform == "moodle" and options.template:
+        newer, notes = take_times(course, course.named(names[0]), options.template)
+        warnings[names[0]] += [lms.Problem("", note) for note in notes]
     with tempfile.TemporaryDirectory() as scratch:
 
         def collect(record: Record, standing: Standing) -> None:
             if record.assignment in marks:
                 folder = Path(scratch, record.assignment, record.folder)
                 books = _notebooks(standing, folder) if platform == "canvas" else ()
-                marks[record.assignment].append(_mark(course, record, standing, books))
+                mark = _mark(course, record, standing, books)
+                withheld = HANDED_IN_AGAIN if record.student in newer else mark.withheld
+                marks[record.assignment].append(replace(mark, withheld=withheld))
                 warnings[record.assignment] += [
                     lms.Problem(record.student, text) for text in standing.warnings
                 ]
 
-        publish(course, collect)
-        return {name: _upload(course, name, marks[name], warnings[name], options) for name in names}
+        overviews = [each for each in publish(course, collect) if each.assignment in names]
+        return {
+            each.assignment: _upload(
+                course, each, marks[each.assignment], warnings[each.assignment], options
+            )
+            for each in overviews
+        }
 
 
 def _folder(course: Course, name: str, options: Options) -> Path:
@@ -77,8 +95,13 @@ def _require_unedited(course: Course, name: str, options: Options) -> None:
 
 
 def _upload(
-    course: Course, name: str, marks: list[lms.Mark], warnings: list[lms.Problem], options: Options
+    course: Course,
+    overview: Overview,
+    marks: list[lms.Mark],
+    warnings: list[lms.Problem],
+    options: Options,
 ) -> Upload:
+    name = overview.assignment
     record = course.folder.hidden / "exported" / f"{name}.json"
     sent = lms.Sent(files.read_json(record)["sent"] if record.exists() else {})
     made = lms.export(
@@ -90,6 +113,7 @@ def _upload(
         column=options.column,
         sent=sent,
         overwrite=options.overwrite,
+        scale=options.scale,
     )
     files.write_json(record, {"sent": sent.values})
     out = _folder(course, name, options)
@@ -99,7 +123,7 @@ def _upload(
     # An earlier export's file would be uploaded beside marks that it no longer agrees with.
     for path in {*course.outputs.written_in(out), out / f"{name}-feedback.zip"} - {*paths}:
         course.outputs.remove(path)
-    return Upload(paths, [*made.problems, *warnings])
+    return Upload(paths, [*made.problems, *warnings], made.steps, overview.deadlines)
 
 
 def _notebooks(standing: Standing, folder: Path) -> tuple[tuple[str, Path], ...]:
@@ -120,4 +144,5 @@ def _mark(
         comment=standing.in_brief,
         page=course.folder.feedback(record.folder, record.assignment),
         notebooks=books,
+        extra=sum(item.extra for item in standing.items),
     )

@@ -47,6 +47,10 @@ class Folder:
         return self.hidden / "course.toml"
 
     @property
+    def extensions(self) -> Path:
+        return self.hidden / "extensions.json"
+
+    @property
     def references(self) -> Path:
         """What notebooks build on while stock nbgrader grades them."""
         return self.hidden / "references.json"

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -9,16 +10,17 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from autograde.course import files, workers
+from autograde.course import extensions, files, workers
 from autograde.course.course import Course
 from autograde.course.files import CourseError
 from autograde.course.identity import Owned, Register
 from autograde.course.placing import place
 from autograde.course.publishing import publish
+from autograde.course.refreshing import refresh
 from autograde.course.results import Record, Result, records
 from autograde.course.workers import Done, Job, Read
 from autograde.lab.source import Unreadable, read_cells
-from autograde.lms import Download, File, HandIn, read_download
+from autograde.lms import Download, File, HandIn, is_archive, read_download
 from autograde.report.overview import Overview
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
@@ -42,7 +44,7 @@ class Graded:
 
 
 def _is_single(path: Path) -> bool:
-    return path.is_file() and path.suffix.lower() != ".zip"
+    return path.is_file() and not is_archive(path.name)
 
 
 def require_usable(path: Path) -> None:
@@ -69,6 +71,8 @@ def grade(course: Course, path: Path, options: Options, progress: Progress) -> G
             zone=course.settings.time_zone,
             roster=options.roster,
             lessons=course.lessons,
+            assignments=course.assignments,
+            known={record.student for record in register.known},
         )
         hand_ins = list(_as_handed_in(course, download, path, own))
         hand_ins = _chosen(hand_ins, options.student, register.known if own else [])
@@ -89,10 +93,17 @@ def grade(course: Course, path: Path, options: Options, progress: Progress) -> G
             done = _grade(pool, list(_jobs(course, owned, _is_single(path))), progress)
         except BrokenProcessPool:
             raise CourseError("A grading process died. Run again: nothing is lost.") from None
+        except BaseException:
+            workers.stop()
+            raise
         finally:
             pool.shutdown(cancel_futures=True)
     notes = [*download.notes, *(f"{u.name} was not placed: {u.reason}" for u in download.unplaced)]
     notes += unplaced + register.enter(course, owned)
+    if download.extensions and placed:  # a platform's download is for one assignment
+        ((name, _),) = Counter(each.assignment for each in placed).most_common(1)
+        extensions.store(course.folder, course.assignments[name], download.extensions)
+        refresh(course)  # an extension keeps its answers out of the handouts
     if not options.student:
         # Platforms give every week's download the same name.
         name, covered = path.resolve().name, sorted({each.assignment for each in placed})
@@ -139,7 +150,8 @@ def _as_handed_in(course: Course, download: Download, path: Path, own: bool) -> 
 
 def _named(course: Course, student: str, copy: File) -> File:
     path = course.folder.result(student, copy.path.stem)
-    return File(path.is_file() and Result.read(path).file or copy.name, copy.path)
+    result = Result.read(path) if path.is_file() else None
+    return File(result and result.file or copy.name, copy.path)
 
 
 def _chosen(hand_ins: list[HandIn], student: str | None, known: list[Record]) -> list[HandIn]:

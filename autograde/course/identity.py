@@ -10,7 +10,8 @@ from autograde.course.course import Course
 from autograde.course.gradebook import gradebook, hand_on
 from autograde.course.placing import Placed
 from autograde.course.results import Record
-from autograde.lms import Origin, folder_names
+from autograde.lms import Origin, Student, folder_names
+from autograde.lms.moodle import is_as_downloaded
 
 STEPS = ("submitted", "autograded")
 NO_WORKSHEET = "Graded without the worksheet this time, so the earlier time and group stand."
@@ -91,7 +92,8 @@ class Register:
         for lead in (each.lead for each in hand_ins):
             # Without its worksheet, a Moodle group was graded under the group's own number.
             old = self._uploads.get(_upload(lead.origin, lead.assignment) or ())
-            if old and not old.origin["participant"] and old.folder != lead.folder:
+            unknown = old and is_as_downloaded(Student(old.student, old.name), old.origin)
+            if old and unknown and old.folder != lead.folder:
                 heirs[lead.assignment][old.folder] = lead.folder
                 gone.append(old)
             for record in self._groups.get((lead.folder, lead.assignment), []):

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from autograde import atomic
-from autograde.course import privacy
+from autograde.course import extensions, privacy
 from autograde.course.assignments import assignments
 from autograde.course.course import Course
 from autograde.course.files import CourseError, Folder
@@ -44,6 +44,7 @@ def opened(root: Path, create: bool = False, policy: str | None = None) -> Itera
             course = Course(
                 folder, settings, assignments(settings), _seed(folder), now, Outputs(folder), notes
             )
+            extensions.load(folder, course.assignments)
             refresh(course)
             atomic.write(folder.last_settings, folder.settings.read_bytes())
             yield course

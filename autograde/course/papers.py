@@ -15,6 +15,12 @@ from autograde.judge.verdict import Finding, Verdict
 from autograde.runner.remote import Runner
 from autograde.runner.submission import Master, Submission
 
+MACHINE = {"starved": "the computer was too busy", "full": "the disk was full"}
+
+
+class MachineFault(Exception):
+    """No fair mark can be given just now. The text says why."""
+
 
 @dataclass(frozen=True)
 class Paper:
@@ -60,9 +66,14 @@ class Paper:
 
     def mark(self, runner: Runner, student: str, submission: Submission) -> Result:
         program = submission.program
-        with runner.subject(program, self.earlier, self.scheme.sheet.earlier) as subject:
-            verdicts = Marker(self.scheme, subject).mark_all()
-            notes = [*submission.notes, *subject.notes]
+        verdicts, notes, doubts = self._try(runner, submission)
+        if doubts:  # what the code itself does, it does again
+            again, notes, doubts = self._try(runner, submission)
+            verdicts = [
+                max(pair, key=lambda v: v.credit) for pair in zip(again, verdicts, strict=True)
+            ]
+        for doubt in doubts & MACHINE.keys():
+            raise MachineFault(MACHINE[doubt])
         return replace(
             self.unmarked(student),
             exercises=verdicts,
@@ -71,3 +82,11 @@ class Paper:
             file=submission.name,
             notes=notes,
         )
+
+    def _try(
+        self, runner: Runner, submission: Submission
+    ) -> tuple[list[Verdict], list[str], set[str]]:
+        earlier = self.scheme.sheet.earlier
+        with runner.subject(submission.program, self.earlier, earlier) as subject:
+            verdicts = Marker(self.scheme, subject).mark_all()
+            return verdicts, [*submission.notes, *subject.notes], subject.doubts

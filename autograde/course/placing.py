@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from autograde.course.course import Course
 from autograde.course.workers import Read
 from autograde.judge.exercise import module_of
+from autograde.judge.verdict import listed
 from autograde.lms import Download, HandIn
 from autograde.lms.names import squashed
-from autograde.runner.submission import choose
+from autograde.runner.choosing import Candidate, choose
 
 # A platform's download is for one assignment. A notebook of another that only a few students
 # sent is a slip, and must not replace their work on that one.
@@ -98,14 +99,25 @@ def _placed(
     chosen = {}
     for lesson in lessons:
         if lesson in readable:
-            best, why = choose([read.submission for read in readable[lesson] if read.submission])
-            chosen[lesson] = next(read for read in readable[lesson] if read.submission is best)
+            chosen[lesson], why = _chosen(readable[lesson])
             notes += why
         elif suspects := [r for r in failed if _hint(course, r) == lesson] or [
             r for r in failed if _hint(course, r) not in lessons
         ]:
-            chosen[lesson] = suspects[-1]
+            chosen[lesson] = max(suspects, key=lambda r: (".ipynb" in r.file.name, r.file.name))
     used = [id(read) for read in chosen.values()]
     notes += [f"{r.file.name} was not marked. {r.cause}" for r in failed if id(r) not in used]
     cause = "" if chosen else " ".join(["The hand-in holds no notebook.", *hand_in.notes])
     return Placed(hand_in, name, chosen, notes, cause)
+
+
+def _chosen(reads: list[Read]) -> tuple[Read, list[str]]:
+    choice = choose(
+        [Candidate(r.submission, r.file.upload, r.file.modified) for r in reads if r.submission]
+    )
+    first, *rivals = (next(r for r in reads if r.submission is each) for each in choice.left)
+    if not rivals:
+        return first, choice.notes
+    names = listed(sorted(each.name for each in choice.left), code=False)
+    cause = f"{names} hold different answers, and nothing tells which is meant."
+    return Read(first.file, None, cause, tuple(rival.file for rival in rivals)), []

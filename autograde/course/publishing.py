@@ -39,7 +39,7 @@ def publish(course: Course, visit: Visitor | None = None) -> list[Overview]:
         overview = Overview(
             assignment.name, assignment.maximum, download_notes=notes[assignment.name]
         )
-        absent = assignment.extensions.keys() - {record.student for record in own}
+        absent = set(assignment.extended) - {record.student for record in own}
         overview.notes += [f"{id} has an extension, but no hand-in." for id in sorted(absent)]
         for record, s in standings(course, assignment, own, ledger):
             overview.add(s)
@@ -49,6 +49,7 @@ def publish(course: Course, visit: Visitor | None = None) -> list[Overview]:
             atomic.write(course.folder.feedback(s.folder, s.assignment), pages.feedback(s))
             if visit:
                 visit(record, s)
+        overview.deadlines = assignment.deadlines({r.student for r in overview.rows if r.penalty})
         overviews.append(overview)
     atomic.write(root / "report.html", pages.report(overviews, notes[""]))
     course.outputs.put(root / "grades.csv", as_csv([COLUMNS, *rows], bom=False))

@@ -3,7 +3,7 @@
 import difflib
 import re
 from dataclasses import fields
-from datetime import date, datetime, time
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
@@ -12,29 +12,10 @@ import tomllib
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from autograde.course.files import CourseError
+from autograde.course.policy_values import moment, per_cent, zone
 from autograde.runner.limits import Limits
 
-
-def _moment(value: Any) -> Any:
-    """A date alone means the end of that day. Only year-month-day is unambiguous."""
-    if isinstance(value, str):
-        try:
-            value = (date if len(value.strip()) <= 10 else datetime).fromisoformat(value.strip())
-        except ValueError:
-            raise ValueError(f'write {value!r} as year-month-day: "2027-02-01 23:59"') from None
-    if type(value) is date:
-        return datetime.combine(value, time(23, 59, 59))
-    return value
-
-
-def _zone(name: Any) -> ZoneInfo:
-    try:
-        return ZoneInfo(name)
-    except (KeyError, ValueError, TypeError, OSError):
-        raise ValueError(f'{name!r} is not a zone\'s name, such as "America/Vancouver"') from None
-
-
-Moment = Annotated[datetime, BeforeValidator(_moment), Field(strict=True)]
+Moment = Annotated[datetime, BeforeValidator(moment), Field(strict=True)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False, strict=True)]
 
 
@@ -45,8 +26,11 @@ class Policy(BaseModel):
 
     hints: int = Field(default=3, ge=0, strict=True)
     written: bool = True
-    late_penalty: float = Field(default=0, ge=0, le=100, strict=True)
+    late_penalty: Annotated[float, BeforeValidator(per_cent)] = Field(
+        default=0, ge=0, le=100, strict=True
+    )
     grace_minutes: float = Field(default=0, ge=0, le=1e6, strict=True)
+    count_drafts: bool = False
 
 
 class Options(Policy):
@@ -62,7 +46,7 @@ class Options(Policy):
 
 
 class Settings(Policy):
-    time_zone: Annotated[ZoneInfo, BeforeValidator(_zone)] | None = None
+    time_zone: Annotated[ZoneInfo, BeforeValidator(zone)] | None = None
     limits: dict[str, Positive] = {}
     assignments: dict[str, Options] = {}
 
@@ -79,24 +63,45 @@ def unknown(where: str, name: Any, choices: list[str]) -> CourseError:
     return CourseError(f"course.toml: {where} has no {name!r}; {advice}")
 
 
+LIMITS = [field.name for field in fields(Limits)]
+
+
 def _misplaced(where: str, key: str, choices: list[str]) -> CourseError:
-    if key in Settings.model_fields:
-        return CourseError(f"course.toml: {key} belongs above the first [table], not in {where}.")
+    """A line belongs to the last [table] above it, which is easy to overlook."""
+    homes = {
+        "above the first [table]": Settings.model_fields,
+        "under an [assignments.NAME] line": Options.model_fields,
+        "under [limits]": LIMITS,
+    }
+    for home, keys in homes.items():
+        if key in keys:
+            return CourseError(f"course.toml: {key} belongs {home}, not in {where}.")
     return unknown(where, key, choices)
 
 
-def read_settings(path: Path) -> Settings:
+def _load(path: Path) -> dict[str, Any]:
     try:
-        settings = Settings(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except ValidationError as error:
-        raise _explained(error.errors()[0]) from None
+        text = path.read_text(encoding="utf-8-sig")
+        return tomllib.loads(text)
     except UnicodeDecodeError:
         raise CourseError(f"{path} is not UTF-8: save it with that encoding.") from None
     except tomllib.TOMLDecodeError as error:
-        raise CourseError(f"{path} is not valid TOML: {error}.") from None
-    limits = [field.name for field in fields(Limits)]
-    for name in settings.limits.keys() - limits:
-        raise _misplaced("[limits]", name, limits)
+        at = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1] if at else text.strip().rpartition("\n")[2]
+        bare = "=" in line and '"' not in line and "overwrite" not in str(error)
+        advice = ' Put any value but a plain number between straight quotes: "10%".' * bare
+        raise CourseError(f"{path} is not valid TOML at `{line}`: {error}.{advice}") from None
+
+
+def read_settings(path: Path) -> Settings:
+    given = _load(path)
+    for name in given["limits"] if isinstance(given.get("limits"), dict) else ():
+        if name not in LIMITS:
+            raise _misplaced("[limits]", name, LIMITS)
+    try:
+        settings = Settings(**given)
+    except ValidationError as error:
+        raise _explained(error.errors()[0]) from None
     for name in settings.assignments:
         if not re.fullmatch(r"\w[\w.-]{0,60}", name):
             raise CourseError(

@@ -37,6 +37,7 @@ def standings(
             group=groups[record.marked_as],
             notes=record.notes,
             stale=any(result.edition != edition for result in results),
+            draft=bool(record.origin.get("draft")) and not assignment.count_drafts,
         )
         if record.folder == record.marked_as:
             _enter(ledger, assignment, record, standing)
@@ -46,11 +47,11 @@ def standings(
 def _enter(ledger: Ledger, assignment: Assignment, record: Record, standing: Standing) -> None:
     # Formgrader and `nbgrader export` write names unescaped, so they are not given any.
     ledger.put(ledger.student(record.folder), lms_user_id=record.student)
-    own, deadline = assignment.extensions.get(record.student), assignment.deadline
+    own, deadline = assignment.due(record.student), assignment.deadline
     ledger.put(
         ledger.submission(record.folder),
         timestamp=record.submitted,
-        extension=own - deadline if own and deadline else None,
+        extension=own - deadline if own and deadline and own > deadline else None,
     )
     for i, lesson in enumerate(assignment.lessons):  # nbgrader adds up the notebooks' penalties
         penalty = 0.0 if i else standing.penalty

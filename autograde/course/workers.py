@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from autograde import atomic
 from autograde.course import files
 from autograde.course.files import Folder
-from autograde.course.papers import Paper
+from autograde.course.papers import MachineFault, Paper
 from autograde.course.results import Result
 from autograde.lms import File
 from autograde.report.notebooks import for_formgrader
@@ -37,6 +37,7 @@ class Read:
     file: File
     submission: Submission | None
     cause: str = ""
+    rivals: tuple[File, ...] = ()  # other files that could as well be the one that is meant
 
 
 @dataclass(frozen=True)
@@ -82,8 +83,7 @@ class Worker:
     @cached_property
     def unprotected(self) -> list[str]:
         found = protection(self.runner)
-        if not self._unconfined:
-            found.require()
+        found.require(confined=not self._unconfined)
         return list(found.missing.values())
 
     def read(self, file: File) -> Read:
@@ -101,12 +101,12 @@ class Worker:
         paths = {id: self.folder.result(at, job.lesson) for id, at in job.students.items()}
         old = [Result.read(path) for path in paths.values() if path.exists()]
         last = old[0] if old else Result("", job.lesson, 0)
-        content = job.read.file.path.read_bytes() if job.read else b""
-        superseded = not job.by_staff and files.digest(content) == last.replaces
+        contents = _contents(job.read)
+        superseded = not job.by_staff and files.digest(*sorted(contents)) == last.replaces
         if job.copy and (superseded or not job.read):
-            content = job.copy.path.read_bytes()
             job = replace(job, read=self.read(job.copy))
-        this, name = files.digest(content), job.read.file.name if job.read else job.empty
+            contents = _contents(job.read)
+        this, name = files.digest(*sorted(contents)), job.read.file.name if job.read else job.empty
         made_from = files.digest(job.edition, this, name, *job.students)
         sound = [result for result in old if not (result.unreadable or "").startswith(OUR_FAULT)]
         skipped = [result.made_from for result in sound] == [made_from] * len(paths)
@@ -117,7 +117,7 @@ class Worker:
             replaces=_replaced(job, last, this),
             made_from=made_from,
         )
-        self._file_away(job, result, content, skipped)
+        self._file_away(job, result, contents, skipped)
         for id, path in paths.items() if not skipped else ():
             files.write_json(path, replace(result, student=id).to_json())
         before = (last.score, last.max_score) if old else None
@@ -135,21 +135,25 @@ class Worker:
                 return replace(result, unprotected=unprotected)
             except (RunnerError, OSError):  # the machine's fault, so nobody can be marked
                 raise
+            except MachineFault as error:
+                cause = f"{OUR_FAULT}, since {error}. Grade it again."
             except Exception as error:
                 cause = _our_fault(error)
         return replace(paper.unmarked(student, cause), file=job.read.file.name)
 
-    def _file_away(self, job: Job, result: Result, content: bytes, skipped: bool) -> None:
+    def _file_away(self, job: Job, result: Result, contents: list[bytes], skipped: bool) -> None:
         """The original under `submitted/`, and under `autograded/` what formgrader shows."""
         lead = next(iter(job.students.values()))
         submitted = self.folder.step("submitted", lead, job.assignment)
         if job.read and submitted not in job.read.file.path.resolve().parents:
             suffix = Path(job.read.file.name).suffix.lower()
-            copy = submitted / (job.lesson + (suffix if suffix in (".py", ".pdf") else ".ipynb"))
-            atomic.write(copy, content)
-            for other in submitted.glob(f"{job.lesson}.*"):
-                if other != copy:
-                    other.unlink()
+            suffix = suffix if suffix in (".py", ".pdf", ".md") else ".ipynb"
+            stems = [job.lesson, *(f"{job.lesson}.{n}" for n in range(2, len(contents) + 1))]
+            copies = [submitted / (stem + suffix) for stem in stems]
+            for copy, content in zip(copies, contents, strict=True):
+                atomic.write(copy, content)
+            for other in set(submitted.glob(f"{job.lesson}.*")) - set(copies):
+                other.unlink()
         shown = self.folder.step("autograded", lead, job.assignment) / f"{job.lesson}.ipynb"
         if not skipped or not shown.exists():
             book = for_formgrader(
@@ -159,6 +163,10 @@ class Worker:
                 [f"{result.file}: {result.unreadable}"] if result.unreadable else result.notes,
             )
             atomic.write(shown, book)
+
+
+def _contents(read: Read | None) -> list[bytes]:
+    return [file.path.read_bytes() for file in (read.file, *read.rivals)] if read else [b""]
 
 
 def _replaced(job: Job, last: Result, content: str) -> str:
@@ -208,4 +216,11 @@ def grade(job: Job) -> Done:
 
 def pool(jobs: int, setup: Setup) -> ProcessPoolExecutor:
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    return ProcessPoolExecutor(jobs, context, _start, (setup,))
+    most = 61 if sys.platform == "win32" else jobs  # Windows can wait for no more
+    return ProcessPoolExecutor(min(jobs, most), context, _start, (setup,))
+
+
+def stop() -> None:
+    """At once, and not when their notebooks are done. Their students' processes go with them."""
+    for process in multiprocessing.active_children():
+        process.kill()

@@ -22,15 +22,16 @@ ENGINE = (
 REQUIREMENTS = """numpy>=1.26
 matplotlib>=3.8
 scikit-learn>=1.4
-mnist1d>=0.0.2
+mnist1d==0.0.2.post1
+jupytext>=1.16
 psutil>=5.9
-nono-py>=0.16,<0.17
 pyseccomp>=0.1.2
 """
 # Gradescope's defaults are 768 MB, and 10 minutes on half a processor. The memory has to hold
 # the grader and two of a student's processes.
 MOST_MEMORY_MB = 240
 MOST_SECONDS = 200
+BY_THE_CLOCK = 510  # seconds, after which it stops and writes what it has
 
 
 def write_zips(course: Course) -> list[Path]:
@@ -54,6 +55,7 @@ def _contents(course: Course, assignment: Assignment) -> bundle.Files:
         "limits": asdict(limits),
     }
     facts |= {"name": assignment.name, "edition": course.edition(assignment.name)}
+    facts["seconds"] = BY_THE_CLOCK
     # Every lesson's blank notebook goes in, so that a hand-in of the wrong one is known for that.
     hidden = [*map(folder.master, course.lessons), *map(folder.hidden_keys, assignment.lessons)]
     # A checkout on Windows may have changed the line ends, which bash would not accept.

@@ -2,46 +2,65 @@
 
 import json
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from autograde import atomic
 from autograde.course.files import Folder
-from autograde.course.papers import Paper
+from autograde.course.papers import MachineFault, Paper
 from autograde.course.results import Result
 from autograde.judge import card
 from autograde.lms.litter import before_litter, is_support
+from autograde.runner.choosing import Candidate, choose
 from autograde.runner.limits import Limits
 from autograde.runner.protection import protection
 from autograde.runner.remote import Runner
-from autograde.runner.submission import Submission, Unreadable, choose, read_submission
+from autograde.runner.submission import Submission, Unreadable, read_submission
 
-WORK = (".ipynb", ".py")
+OVERTIME = (
+    "Gradescope's time ran out, so an answer may have earned more than is shown. Mend any earlier "
+    "function that fails, which makes this quicker, or ask the staff to grade your notebook."
+)
+WORK = (".ipynb", ".py", ".md")
 UNFINISHED = "The grader did not finish, so this is not your whole mark. Please tell the staff."
 
 
 def main(root: Path) -> None:
+    started = time.monotonic()
     source = Folder(root / "source")
     facts = json.loads((source.root / "assignment.json").read_bytes())
     papers = {lesson: Paper.load(source, lesson) for lesson in facts["all"]}
     deny = [root / name for name in ("source", "results", "submission")]
-    with Runner(Limits(**facts["limits"]), deny) as runner:
+    until = started + facts["seconds"]
+    with Runner(Limits(**facts["limits"]), deny, until=until) as runner:
         print(protection(runner).summary())
         found, notes = _read(root / "submission", papers, facts["lessons"])
         results = []
         for lesson in facts["lessons"]:
             if lesson in found:
-                submission, why = choose(found[lesson])
-                results.append(papers[lesson].mark(runner, "", submission))
-                notes += [f"{lesson} was marked from {submission.name}.", *why]
-                notes += results[-1].notes
+                result, why = _mark(runner, papers[lesson], found[lesson])
+                results.append(result)
+                notes += why
             else:
                 results.append(papers[lesson].unmarked(""))
                 notes.append(f"No notebook for {lesson} could be read, so it counts as 0.")
             _write(root, results, [UNFINISHED, *notes])
-    _write(root, results, notes)
+    _write(root, results, [OVERTIME] * (time.monotonic() > until) + notes)
+
+
+def _mark(runner: Runner, paper: Paper, submissions: list[Submission]) -> tuple[Result, list[str]]:
+    """Nobody is at hand to say which of two files is meant, so the better one counts."""
+    choice = choose(list(map(Candidate, submissions)))
+    try:
+        results = [paper.mark(runner, "", each) for each in choice.left]
+    except MachineFault as error:
+        return replace(paper.unmarked(""), exercises=[]), [f"{UNFINISHED} The cause: {error}."]
+    best = max(results, key=lambda result: result.score or 0)
+    return best, [f"{paper.lesson} was marked from {best.file}.", *choice.notes, *best.notes]
 
 
 def _read(
@@ -71,7 +90,9 @@ def _work(folder: Path) -> Iterator[tuple[str, Path]]:
         if path.is_file() and not path.is_symlink()
         if before_litter(name.parts, ()) == name.parts and not is_support(name.as_posix())
     }
-    work = {name: path for name, path in sent.items() if path.suffix.lower() in WORK}
+    work = {
+        name: path for name, path in sent.items() if {*WORK} & {*path.suffixes, path.suffix.lower()}
+    }
     yield from (work or sent).items()
 
 

@@ -15,3 +15,5 @@ fi
 umask 022  # student code may run as another user, who has to read the libraries
 python3 -m venv "$root/venv"
 "$root/venv/bin/python" -m pip install --no-cache-dir --requirement "$root/source/requirements.txt"
+# Where it has no wheel, student code runs as another user instead.
+"$root/venv/bin/python" -m pip install --no-cache-dir --only-binary :all: 'nono-py>=0.16,<0.17' || true

@@ -56,7 +56,7 @@ def _mnist1d(seed: int) -> dict[str, Any]:
     try:
         from mnist1d.data import get_dataset_args, make_dataset
     except ModuleNotFoundError as error:  # the one package that Colab does not come with
-        raise ModuleNotFoundError(f"{error}. Run `%pip install mnist1d` in a new cell.") from None
+        raise ModuleNotFoundError(f"{error}. Run `%pip install mnist1d==0.0.2.post1`.") from None
 
     arguments = get_dataset_args()
     arguments.seed = seed

@@ -1,6 +1,7 @@
 """Learning platforms: submissions in, grades and feedback out."""
 
 from .download import read_download
+from .entries import is_archive
 from .names import folder_name, folder_names
 from .records import (
     Download,
@@ -35,5 +36,6 @@ __all__ = [
     "export",
     "folder_name",
     "folder_names",
+    "is_archive",
     "read_download",
 ]

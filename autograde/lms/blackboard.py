@@ -10,16 +10,18 @@ from datetime import datetime, timezone
 from .entries import read_text
 from .filling import Index, Sheet, check_maximum, choose_column, fill, pair_up
 from .job import Job
-from .records import MB, PlatformError, Student
+from .records import MB, Mark, PlatformError, Student
 from .sorting import Claim, Level, Sorting, has_work
-from .table import read_table
+from .table import Row, read_table
 from .times import parse_time
 
 UPLOAD = re.compile(
-    r"(?P<owner>.+?_.+?)_attempt_(?P<stamp>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
+    # The word in front of the time is "attempt", in the course's language.
+    r"(?P<owner>.+?_.+?)_[^\W\d_]+_(?P<stamp>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))"
 )
 NAME_LINE = re.compile(r"[^:]*: *(?P<name>.*?) *\((?P<user>[^()]+)\)\s*")
 FILE_LINES = re.compile(r"^\t[^:\n]*: (.+?)\r?\n\t[^:\n]*: (.+?)\r?$", re.MULTILINE)
+RECEIPT_TIME = re.compile(r"(?P<time>.*?)(?:\s+(?P<zone>[A-Z]{2,4}T|UTC))?")
 GRADE_COLUMN = re.compile(r"(?P<title>.*?)\s*(?:\[(?P<points>[^][]*)\])?\s*\|\d+", re.DOTALL)
 
 
@@ -90,8 +92,11 @@ def _last_attempt(level: Level, attempts: dict[str, _Attempt], sorting: Sorting)
 def _time(stamp: str, receipt: str, sorting: Sorting) -> datetime | None:
     time, zone = datetime.strptime(stamp, "%Y-%m-%d-%H-%M-%S"), ""
     for line in receipt.splitlines()[2:3]:
+        # Its zone holds for the time in the name too, should its date be unreadable.
+        found = RECEIPT_TIME.fullmatch(line.partition(":")[2].strip())
+        zone = found["zone"] or "" if found else ""
         with suppress(ValueError):
-            time, zone = parse_time(line), line.split()[-1]
+            time = parse_time(found["time"]) if found else time
     if zone in ("GMT", "UTC"):
         return time.replace(tzinfo=timezone.utc)
     local = sorting.in_zone(time)
@@ -117,18 +122,19 @@ def write(job: Job) -> None:
     points = columns[grade]["points"] or ""
     if re.search("percent|letter|complete", points, re.IGNORECASE):
         raise PlatformError(f"{table.name} shows [{points}]: set the column to display a score.")
-    check_maximum(job, table, "".join(re.findall(r"\d[\d.,]*", points)[:1]))
+    check_maximum(job, table, "".join(re.findall(r"\d(?:[\d.,\s]*\d)?", points)[:1]))
     own = range(grade + 1, min((c for c in columns if c > grade), default=len(table.header.raw)))
     comment = next((c for c in table.header.find("Feedback to Learner") if c in own), None)
     who = table.header.find("First Name", "Last Name", "Username")
-    sheet = Sheet(table, table.rows, who, grade, table.decimal_mark(grade), comment)
-    by_username = Index(table.rows, table.column("Username"))
-    by_any = Index(table.rows, *table.header.find("Username", "Student ID"))
-    pairs = pair_up(
-        job,
-        sheet,
-        lambda m: (by_username if m.origin.get("platform") == "blackboard" else by_any).student(m),
-    )
+    ids = table.header.find("Username", "Student ID")
+    sheet = Sheet(table, table.rows, who, grade, table.decimal_mark(grade), comment, ids)
+    by_username, by_any = Index(table.rows, table.column("Username")), Index(table.rows, *ids)
+
+    def find(mark: Mark) -> list[Row]:
+        own = mark.origin.get("platform") == "blackboard"
+        return (by_username if own else by_any).student(mark, job)
+
+    pairs = pair_up(job, sheet, find)
     for column in (c for c in table.header.find("Feedback Format") if c in own):
         for mark, row in pairs:
             if mark.comment and mark.total is not None and not row[column]:

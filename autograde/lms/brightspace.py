@@ -11,14 +11,14 @@ from .filling import Index, Sheet, check_maximum, choose_column, fill, pair_up
 from .job import Job
 from .names import words
 from .records import Mark, PlatformError, Student
-from .sorting import Claim, Level, Named, Sorting, has_work
+from .sorting import Claim, Level, Named, Sorting, has_work, of_upload
 from .table import Row, read_table
 from .times import parse_time
 
 UPLOAD = re.compile(
-    r"(?P<folder>(?P<user>[0-9]+)-(?P<assignment>[0-9]+) - (?P<name>.+?) - "
-    r"(?P<day>(?:(?! - ).)*?\d{4}(?:(?! - ).)*?)\s(?P<hour>\d\d?)[_:.h]?(?P<minute>\d\d)"
-    r"(?P<half>\s?[AaPp]\.? ?[Mm]\.?)?)(?: - (?P<file>.+))?"
+    r"(?P<folder>(?P<user>[0-9]+)-(?P<assignment>[0-9]+) - (?P<name>.+?) ?- "
+    r"(?P<day>(?:(?!- ).)*?\d{4}(?:(?!- ).)*?)\s(?P<hour>\d\d?)(?:[_:.h]| h )?(?P<minute>\d\d)"
+    r"(?P<half>\s?[AaPp]\.? ?[Mm]\.??)?)(?: ?- (?P<file>.+)|(?P<ending>(?:\.\w+)+))?"
 )
 GRADE_COLUMN = re.compile(r"(?P<title>.*?)\s*Points Grade\s*(<.*>)?", re.IGNORECASE | re.DOTALL)
 
@@ -43,11 +43,15 @@ def _time(upload: re.Match[str]) -> datetime | None:
 
 def _claim(level: Level, uploads: list[re.Match[str]], sorting: Sorting) -> Claim:
     """An upload may hold only some of the files, so each file is taken from its last upload."""
+    if len({upload["folder"] for upload in uploads}) > 1 and not all(map(_time, uploads)):
+        odd = next(upload["folder"] for upload in uploads if not _time(upload))
+        raise PlatformError(f"the date in {odd!r} cannot be read, so the last upload is not known")
     uploads.sort(key=lambda upload: _time(upload) or datetime.min)
     latest: dict[str, Named] = {}
-    counted = []
+    counted, times = [], list(map(_time, uploads))
     for upload in uploads:
-        files = level.files(upload.string, upload["file"] or "")
+        known_as = upload["file"] or (f"upload{upload['ending']}" if upload["ending"] else "")
+        files = of_upload(level.files(upload.string, known_as), times.index(_time(upload)))
         for name, entry in files:
             latest.pop(name, None)
             latest[name] = name, entry
@@ -59,7 +63,7 @@ def _claim(level: Level, uploads: list[re.Match[str]], sorting: Sorting) -> Clai
     if all(map(_time, uploads)):
         claim.submitted = sorting.in_zone(_time(last))
     else:
-        claim.notes.append("An upload's date cannot be read, so the last upload is not known.")
+        claim.notes.append("The upload's date cannot be read, so its time is not known.")
     if older := [
         name
         for name, entry in claim.files
@@ -91,7 +95,7 @@ def _fill_grades(job: Job, template: Path) -> None:
     maximum = re.search(r"MaxPoints: *([\d.,]+)", table.header[grade], re.IGNORECASE)
     check_maximum(job, table, maximum[1] if maximum else "")
     keys = table.header.find("OrgDefinedId", "Username", "Email")
-    sheet = Sheet(table, table.rows, names + keys[:1], grade, table.decimal_mark(grade))
+    sheet = Sheet(table, table.rows, names + keys[:1], grade, table.decimal_mark(grade), ids=keys)
     by_key, by_name = Index(table.rows, *keys), defaultdict(list)
     for row in table.rows:
         name = " ".join(row[column] for column in names)
@@ -101,6 +105,10 @@ def _fill_grades(job: Job, template: Path) -> None:
     def find(mark: Mark) -> Sequence[Row]:
         if mark.origin.get("platform") == "brightspace":
             return by_name.get(words(mark.student.name), [])
-        return by_key.student(mark)
+        return by_key.student(mark, job)
 
-    fill(job, sheet, pair_up(job, sheet, find))
+    pairs = pair_up(job, sheet, find)
+    for mark, _ in pairs:
+        if (mark.total or 0) > job.maximum:
+            job.report(mark.student.id, 'For extra credit to count, tick "Can Exceed" on the item.')
+    fill(job, sheet, pairs)

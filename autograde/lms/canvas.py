@@ -1,54 +1,65 @@
 """Canvas: a flat zip named by user id, the gradebook CSV, and re-uploaded submissions."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from .canvas_feedback import replies
+from .canvas_names import UPLOAD, Upload, uploads
 from .cells import as_csv, format_number
 from .filling import Index, Sheet, check_maximum, choose_column, fill, pair_up
 from .job import Job
-from .names import squashed
+from .names import plain_id, squashed
 from .records import Mark, PlatformError, Student
-from .sorting import Claim, Level, Sorting
+from .sorting import Claim, Level, Sorting, of_upload
 from .table import Row, read_table
 
-UPLOAD = re.compile(
-    r"(?:(?P<anonymous>(?:LATE_)?anon_[A-Za-z0-9]{5})|(?P<name>[^\s.A-Z-]*?)(?:_LATE|_late)?"
-    r"_(?P<user>[0-9]+))_(?:(?P<attachment>[0-9]+)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-)
-LATE = re.compile(r"^LATE_|_(LATE|late)_[0-9]+$")
 ASSIGNMENT = re.compile(r"(.*) \(\d+\)", re.DOTALL)
 
 
 def read(level: Level, sorting: Sorting) -> list[Claim] | None:
     found = level.matches(UPLOAD)
-    uploads = defaultdict(list)
-    for match in sorted(found.values(), key=lambda match: int(match["attachment"] or 0)):
-        uploads[match["user"] or match["anonymous"].removeprefix("LATE_")].append(match)
-    if not found or not _plausible(list(uploads.values())):
+    if not found:
         return None
+    students = defaultdict(list)
+    for upload in sorted(uploads(found.values(), _users(sorting)), key=lambda u: u.attachment):
+        students[upload.user].append(upload)
+    if not _plausible(list(students.values())):
+        return None
+    for user, own in students.items():
+        if len(names := sorted({upload.name for upload in own})) > 1:
+            raise PlatformError(f"Canvas's user {user} has two names, {names[0]} and {names[1]}")
     sorting.leave(level, level.items.keys() - found, "its name has no Canvas user id")
     sorting.note("Canvas gives no time of submission, only a LATE flag.")
     sorting.note("Canvas lists a group's work under one member only: enter the others' marks.")
-    return [_claim(level, id, matches) for id, matches in uploads.items()]
+    return [_claim(level, own) for own in students.values()]
 
 
-def _plausible(students: list[list[re.Match[str]]]) -> bool:
+def _users(sorting: Sorting) -> set[str]:
+    if not sorting.roster:
+        return set()
+    table = read_table(sorting.roster, ["ID", "Section"])
+    id = table.column("ID")
+    return {plain_id(row[id]) for row in table.rows}
+
+
+def _plausible(students: list[list[Upload]]) -> bool:
     """`ann_2026_03_hw` and `hw_1_2_ann` fit the pattern too, and a class would become one user."""
-    names = sum(len({match["name"] for match in own}) for own in students)
-    files = {(m["user"], m["attachment"], m["file"]) for own in students for m in own}
+    names = sum(len({upload.name for upload in own}) for own in students)
+    files = {(u.user, u.attachment, u.file) for own in students for u in own}
     return 2 * len(students) > names and 2 * len({file[:2] for file in files}) > len(files)
 
 
-def _claim(level: Level, id: str, uploads: list[re.Match[str]]) -> Claim:
-    claim = Claim((Student(id, uploads[-1]["name"] or ""),))
-    claim.origin = {"uploads": {}, "anonymous": not uploads[-1]["user"]}
-    for match in uploads:
-        claim.files += level.files(match.string, match["file"] or match["typed"])
-    last = uploads[-1]
-    claim.late_flag = bool(LATE.search(last.string[: max(last.end("user"), last.end("anonymous"))]))
+def _claim(level: Level, own: list[Upload]) -> Claim:
+    last = own[-1]
+    claim = Claim((Student(last.user, last.name),), late_flag=last.late)
+    claim.origin = {"uploads": {}, "anonymous": last.user.startswith("anon_")}
+    repeats: Counter[str] = Counter()
+    for upload in own:  # Canvas numbers a file whose name it has had before
+        first_name = re.sub(r"-\d+(?=\.\w+$)", "", upload.file)
+        claim.files += of_upload(level.files(upload.item, upload.file), repeats[first_name])
+        repeats[first_name] += 1
     return claim
 
 
@@ -79,14 +90,15 @@ def _fill_gradebook(job: Job, template: Path) -> None:
     grade = choose_column(job, table, titles)
     check_maximum(job, table, points[grade] if points else "")
     rows = [row for row in table.rows if row[id]]
-    sheet = Sheet(table, rows, names, grade, table.decimal_mark(grade))
-    by_id = Index(rows, id)
-    by_login = Index(rows, *table.header.find("SIS User ID", "SIS Login ID", "Integration ID"))
+    logins = table.header.find("SIS User ID", "SIS Login ID", "Integration ID")
+    ids = [*table.header.find("ID"), *logins]
+    sheet = Sheet(table, rows, names, grade, table.decimal_mark(grade), ids=ids)
+    by_id, by_login = Index(rows, id), Index(rows, *logins)
 
     def find(mark: Mark) -> Sequence[Row]:
         if mark.origin.get("platform") == "canvas":
             return by_id[mark.student.id]
-        return by_login.student(mark)
+        return by_login.student(mark, job)
 
     pairs = pair_up(job, sheet, find)
     for mark, row in pairs:

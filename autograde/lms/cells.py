@@ -3,23 +3,38 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
-NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,2})?")
-THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+# Between them, these have each way of marking decimals and thousands.
+LOCALES = ("en", "de", "fr", "de_CH", "en_IN")
 FORMULA = re.compile(r"'*(\s*[-=+@＝＋－＠]|[\t\r\n])")
 
 
+def readings(cell: str) -> list[float]:
+    """Every number that the cell could mean. Where a dot can mark decimals, that comes first."""
+    from babel.numbers import NumberFormatError, get_group_symbol, parse_decimal  # slow to import
+
+    text = unicodedata.normalize("NFKC", cell).strip().replace("\N{MINUS SIGN}", "-")
+    for locale, marks in (("fr", " "), ("de_CH", "['’]")):  # each is typed in several ways
+        text = re.sub(marks, get_group_symbol(locale), text)
+    found = []
+    for locale in LOCALES:
+        with suppress(NumberFormatError):
+            found.append(float(parse_decimal(text, locale, strict=True)))
+    return [number for number in dict.fromkeys(found) if abs(number) < 1e100]
+
+
 def parse_number(cell: str) -> float | None:
-    """Read a number with either decimal mark. A blank is None, and other text a ValueError."""
-    text = cell.strip().translate(str.maketrans("\N{MINUS SIGN}－．，", "--.,"))
-    if not text:
+    """Read a number as any country writes it. A blank is None, and other text a ValueError."""
+    if not (text := cell.strip()):
         return None
-    if THOUSANDS.fullmatch(text):
-        raise ValueError(f"the comma in {text!r} could mark decimals or thousands")
-    if not NUMBER.fullmatch(text):
+    if not (found := readings(text)):
         raise ValueError(f"{text!r} is not a number")
-    return float(text.replace(",", "."))
+    if len(found) > 1 and "." not in text:
+        raise ValueError(f"the comma in {text!r} could mark decimals or thousands")
+    return found[0]
 
 
 def format_number(number: float, decimal_mark: str = ".") -> str:

@@ -8,7 +8,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -25,7 +25,13 @@ WINDOWS_ZIP_CODE_PAGES = ["cp850", "cp866", "cp932", "cp949", "cp950", "gbk"]
 INDEX_BYTES_PER_ENTRY = 300
 LONGEST_PATH = 1000
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.(gz|bz2|xz))?)$", re.IGNORECASE)
+MARKDOWN = (".md", ".rmd", ".qmd", ".myst")
 LINK = "it is a link or a special file, and those are not followed"
+
+
+def is_archive(name: str) -> bool:
+    return bool(ARCHIVE.search(name))
 
 
 class TooManyEntries(PlatformError):
@@ -43,6 +49,7 @@ class Entry:
     modified: tuple[int, ...] = ()
     fault: str = ""
     guessed_name: bool = False
+    upload: int = 0
 
     @property
     def name(self) -> str:
@@ -54,7 +61,17 @@ class Entry:
 
     @property
     def is_work(self) -> bool:
-        return self.suffix in (".ipynb", ".py", ".zip")
+        name = self.parts[-1].lower() if self.source else ""
+        if self.suffix in MARKDOWN:  # a notebook that jupytext wrote, and not someone's notes
+            with suppress(PlatformError, OSError, *DAMAGE), self.open() as file:
+                return b"jupytext" in file.read(2000)
+        return self.suffix in (".ipynb", ".py") or ".ipynb." in name or is_archive(name)
+
+    @property
+    def timestamp(self) -> float:
+        with suppress(ValueError, TypeError, OverflowError, OSError):
+            return datetime(*self.modified).timestamp()  # type: ignore[arg-type]
+        return 0
 
     def open(self) -> IO[bytes]:
         if self.fault or self.source is None:

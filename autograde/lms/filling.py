@@ -2,15 +2,17 @@
 
 import html
 import math
+import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 
-from .cells import format_number, from_text, parse_number
+from .cells import format_number, from_text, parse_number, readings
 from .job import Job
-from .names import squashed
+from .names import plain_id, squashed
 from .records import Mark, PlatformError
 from .table import Row, Table
 
@@ -22,24 +24,32 @@ PRIVATE_IDS = ("canvas", "moodle", "brightspace")
 NO_GRADE = ("", "needsgrading", "needsmarking", "inprogress")
 EXCUSED = ("ex", "na", "exempt")
 FRESH_HOURS = 24
+ROUNDED = re.compile(r"\d[.,]\d+[eE]\+?\d+")
 
 
 class Index:
-    """A table's rows by the text in some of its columns, ignoring Brightspace's leading #."""
+    """A table's rows by the ids in some of its columns, whatever a spreadsheet did to those."""
 
     def __init__(self, rows: Iterable[Row], *columns: int | None) -> None:
         self._rows: dict[str, list[Row]] = defaultdict(list)
-        for row in rows:
-            for key in {row[column].removeprefix("#").casefold() for column in columns} - {""}:
+        self._zeroless: dict[str, list[Row]] = defaultdict(list)
+        keyed = [(row, [plain_id(row[column]).casefold() for column in columns]) for row in rows]
+        # A column in which some id still begins with 0 has lost none.
+        kept = {i for _, keys in keyed for i, key in enumerate(keys) if re.fullmatch(r"0\d+", key)}
+        for row, keys in keyed:
+            for key in set(keys) - {""}:
                 self._rows[key].append(row)
+            for key in {key for i, key in enumerate(keys) if key.isdigit() and i not in kept}:
+                self._zeroless[key].append(row)
 
     def __getitem__(self, key: str) -> list[Row]:
-        return self._rows.get(key.casefold(), [])
+        return self._rows.get(key.casefold()) or self._zeroless.get(key.lstrip("0"), [])
 
-    def student(self, mark: Mark) -> list[Row]:
+    def student(self, mark: Mark, job: Job) -> list[Row]:
         """Find a student by an id that the institution gave them, or else by email."""
-        private = mark.origin.get("platform") in PRIVATE_IDS
-        return ([] if private else self[mark.student.id]) or self[mark.student.email]
+        private, id = mark.origin.get("platform") in PRIVATE_IDS, mark.student.id
+        by_id = [] if private else self[id] or self[id.removeprefix(job.slug)]
+        return by_id or self[mark.student.email]
 
 
 @dataclass
@@ -52,6 +62,7 @@ class Sheet:
     grade: int
     decimal_mark: str
     comment: int | None = None
+    ids: Sequence[int] = ()  # the columns by which the platform knows a row
 
     def label(self, row: Row) -> str:
         return " ".join(filter(None, (row[column] for column in self.who)))
@@ -74,18 +85,21 @@ def choose_column(job: Job, table: Table, titles: Mapping[int, str]) -> int:
 
 
 def check_maximum(job: Job, table: Table, cell: str) -> None:
-    """Refuse to put marks out of one maximum into a column out of another."""
-    try:
-        theirs = parse_number(cell)
-    except ValueError as error:
-        raise PlatformError(f"{table.name} does not take points: its maximum {error}.") from error
-    if theirs is None:
+    """Marks out of one maximum go into a column out of another only if they are scaled to it."""
+    if any(math.isclose(theirs, job.maximum, abs_tol=0.005) for theirs in readings(cell)):
+        return
+    if not cell and not job.scale:
         job.report("", f"The template has no maximum: check that it is {job.maximum:g}.")
-    elif not math.isclose(theirs, job.maximum, abs_tol=0.005):
+        return
+    if len(found := readings(cell)) != 1 or found[0] <= 0:
+        raise PlatformError(f"{table.name} has no clear maximum in points: it says {cell!r}.")
+    if not job.scale:
         raise PlatformError(
             f"{job.assignment} is marked out of {job.maximum:g} but its column in {table.name} is "
-            f"out of {theirs:g}: change the total in course.toml, or the maximum on the platform."
+            f"out of {found[0]:g}: add --scale to convert the marks, or change the maximum there."
         )
+    job.factor = found[0] / job.maximum
+    job.report("", f"The marks were scaled from {job.maximum:g} points to {found[0]:g}.")
 
 
 def pair_up(job: Job, sheet: Sheet, find: Finder) -> list[Pair]:
@@ -95,10 +109,13 @@ def pair_up(job: Job, sheet: Sheet, find: Finder) -> list[Pair]:
     for mark, rows in found:
         for row in rows:
             claimants[row.line].append(mark.student.id)
+    cells = (row[column] for row in sheet.rows for column in sheet.ids)
+    rounded = next((cell for cell in cells if ROUNDED.fullmatch(plain_id(cell))), None)
+    lost = f", as a spreadsheet has rounded its ids ({rounded}): download it again" * bool(rounded)
     pairs = []
     for mark, rows in found:
         if not rows:
-            job.report_mark(mark, "no row of the template matches" + _zeros_hint(mark))
+            job.report_mark(mark, "no row of the template matches" + lost)
         elif len(rows) > 1:
             lines = ", ".join(str(row.line) for row in rows)
             job.report_mark(mark, f"ambiguous, as lines {lines} of the template all match")
@@ -122,30 +139,42 @@ def _require_fresh(job: Job) -> None:
         )
 
 
-def fill(job: Job, sheet: Sheet, pairs: Iterable[Pair]) -> None:
+def fill(job: Job, sheet: Sheet, pairs: Sequence[Pair]) -> None:
     """Write the totals and comments that there are, and save the sheet."""
     table = sheet.table
     for mark, row in pairs:
         if mark.total is not None and _put_grade(job, sheet, mark, row):
             _put_comment(job, sheet, mark, row)
+    _mend_ids(sheet, pairs)
     if table.above:
         job.report("", f"Delete the lines above the header (line {table.header.line}) to upload.")
-    job.add_file("grades", job.template.suffix if job.template else ".csv", table.saved())
+    job.add_file("grades", table.suffix, table.saved())
+
+
+def _mend_ids(sheet: Sheet, pairs: Sequence[Pair]) -> None:
+    """The platform would not know its own ids as a spreadsheet has left them."""
+    ours = {row.line: mark.student.id for mark, row in pairs}
+    for row, column in product(sheet.rows, sheet.ids):
+        id, full = plain_id(row[column]), ours.get(row.line, "")
+        id = full if id.isdigit() and id == full.lstrip("0") else id
+        if id != row[column].removeprefix("#"):
+            sheet.table.put(row, column, "#" * row[column].startswith("#") + id)
 
 
 def _put_grade(job: Job, sheet: Sheet, mark: Mark, row: Row) -> bool:
     """Whether the cell now holds our total."""
     assert mark.total is not None
     id, old, theirs = mark.student.id, row[sheet.grade], None
+    total = round(mark.total * job.factor, 2)
     with suppress(ValueError):
         theirs = parse_number(old)
     if squashed(old) in EXCUSED:
         job.report_mark(mark, f"the template says {old}, which was kept")
         return False
     ours = theirs is not None and job.sent.recognises(id, theirs)
-    if theirs == round(mark.total, 2):
+    if theirs == total:
         return True
-    new = format_number(mark.total, sheet.decimal_mark)
+    new = format_number(total, sheet.decimal_mark)
     if squashed(old) not in NO_GRADE:
         if not ours and not job.overwrite:
             cause = f"the platform has {old}, which no export wrote; --overwrite replaces it"
@@ -153,7 +182,7 @@ def _put_grade(job: Job, sheet: Sheet, mark: Mark, row: Row) -> bool:
             return False
         job.report(id, f"{new} replaces the template's {old}.")
     sheet.table.put(row, sheet.grade, new)
-    job.sent.add(id, mark.total)
+    job.sent.add(id, total)
     return True
 
 
@@ -168,7 +197,3 @@ def _put_comment(job: Job, sheet: Sheet, mark: Mark, row: Row) -> None:
         job.sent.add(id, new)
     else:
         job.report(id, "The comment already in the template was kept.")
-
-
-def _zeros_hint(mark: Mark) -> str:
-    return " (has a spreadsheet dropped the leading zeros?)" * mark.student.id.startswith("0")

@@ -1,10 +1,13 @@
 """A plain folder: `STUDENT/...` and `STUDENT.ipynb`, a folder of repositories included."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
+from .entries import ARCHIVE, is_archive
 from .litter import is_support
+from .names import shared_slug, squashed
 from .records import Student
 from .sorting import Claim, Level, Sorting, by_age
 
@@ -14,22 +17,22 @@ STAND_INS = (".pdf", ".html", ".docx", ".rar", ".7z")
 
 def read(level: Level, sorting: Sorting) -> list[Claim]:
     claims: dict[str, Claim] = {}
-    loose = []
+    loose, slugs = [], _slugs(level, sorting)
     for name, (first, *_) in level.items.items():
         if level.is_folder(name):
             if name.startswith(".") or _is_support(level, name):
                 sorting.leave(level, [name], "it is not a student's folder")
                 continue
-            id = _without_slug(name, level.name)
-        elif "/" not in name and (first.is_work or first.suffix in STAND_INS or ".ipynb." in name):
-            id = _stem(name)
+            id = _without_slug(name, slugs, sorting)
+        elif "/" not in name and (first.is_work or first.suffix in STAND_INS):
+            id = stem(name)
         else:
             loose.append(name)
             continue
         claims.setdefault(id, Claim((Student(id),))).files += level.files(name)
     for name in loose:
-        if "/" not in name and _stem(name) in claims:
-            claims[_stem(name)].files += level.files(name)
+        if "/" not in name and stem(name) in claims:
+            claims[stem(name)].files += level.files(name)
         else:
             sorting.leave(level, [name], "it is neither a notebook nor in a student's folder")
     for claim in claims.values():
@@ -70,12 +73,22 @@ def _is_support(level: Level, name: str) -> bool:
     return bool(files) and all(is_support(entry.name) for entry in files)
 
 
-def _stem(name: str) -> str:
+def stem(name: str) -> str:
+    if is_archive(name):
+        return ARCHIVE.sub("", name)
     return name.partition(".ipynb.")[0] if ".ipynb." in name else PurePosixPath(name).stem
 
 
-def _without_slug(repository: str, parent: str) -> str:
-    """GitHub Classroom clones into `SLUG-submissions/SLUG-STUDENT`, with a new slug each week."""
-    if not parent.endswith("-submissions"):
-        return repository
-    return repository.removeprefix(parent.removesuffix("submissions")) or repository
+def _slugs(level: Level, sorting: Sorting) -> set[str]:
+    """GitHub Classroom names a repository `SLUG-STUDENT`, with a new slug each week. That is the
+    assignment's title, and it clones into `SLUG-submissions` or `SLUG-DATE`."""
+    shared = shared_slug(filter(level.is_folder, _work(level)))
+    around = re.fullmatch(r"(.+?)-(submissions|\d\d-\d\d-\d{4}.*)", level.name)
+    named = [around[1]] if around else [shared] * f"{level.name}-".startswith(shared)
+    return {squashed(title) for title in [*sorting.titles, *named]} - {""}
+
+
+def _without_slug(name: str, slugs: set[str], sorting: Sorting) -> str:
+    ends = [found.end() for found in re.finditer("-", name.rstrip("-"))]
+    logins = [name[end:] for end in ends if squashed(name[:end]) in slugs]
+    return logins[-1] if logins and name not in sorting.known else name

@@ -1,13 +1,15 @@
 """One export: what was asked for, and the files and problems so far."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from .cells import as_csv, format_number
-from .names import folder_name
+from .names import folder_name, shared_slug
 from .records import Mark, Problem
 from .sent import Sent
 
@@ -23,8 +25,17 @@ class Job:
     column: str | None
     sent: Sent
     overwrite: bool  # also what people entered on the platform
+    scale: bool  # to the maximum of the platform's column
+    factor: float = 1
+    steps: list[str] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
+
+    @cached_property
+    def slug(self) -> str:
+        """The assignment's name in front of each login, where the ids are repositories' names."""
+        slug = shared_slug(m.student.id for m in self.marks if m.origin.get("platform") == "folder")
+        return slug if re.search(r"[^\W\d]", slug) else ""
 
     def report(self, student: str, message: str) -> None:
         self.problems.append(Problem(student, message))

@@ -1,5 +1,6 @@
 """Files that come along with students' work and are no part of it."""
 
+import re
 from collections.abc import Container
 
 Parts = tuple[str, ...]
@@ -15,6 +16,11 @@ LITTER = frozenset(
 ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 ENVIRONMENT_FOLDERS = ("bin", "etc", "include", "lib", "lib64", "library", "scripts", "share")
 SUPPORT_FOLDERS = ("autograde", "solutions")
+# What comes with a handout, a repository or nbgrader's exchange.
+BOILERPLATE = re.compile(
+    r"requirements.*\.txt|submission_secret\.txt|timestamp\.txt|(readme|licen[cs]e)(\.md|\.txt)?"
+    r"|(pyproject|jupytext)\.toml|environment\.ya?ml|makefile|.*\.(pyc|lock)|\..*"
+)
 
 
 def before_litter(parts: Parts, environments: Container[Parts]) -> Parts:
@@ -29,6 +35,7 @@ def before_litter(parts: Parts, environments: Container[Parts]) -> Parts:
 
 
 def is_support(name: str) -> bool:
-    """Is this file of a hand-in the course's own? A notebook never is, wherever it was saved."""
-    *folders, file = name.split("/")
-    return not file.lower().endswith(".ipynb") and any(f in SUPPORT_FOLDERS for f in folders)
+    """Is this file of a hand-in no work of the student's? A notebook is, wherever it was saved."""
+    *folders, file = name.lower().split("/")
+    ours = any(folder in (*SUPPORT_FOLDERS, ".github") for folder in folders)
+    return not file.endswith(".ipynb") and (ours or bool(BOILERPLATE.fullmatch(file)))

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 
 from .filling import Index, Sheet, check_maximum, fill, pair_up
 from .job import Job
 from .moodle_worksheet import Worksheet
-from .records import Mark, PlatformError, Student
+from .records import Mark, Origin, PlatformError, Student
 from .sorting import Claim, Level, Sorting
-from .table import Row
+from .table import Row, Table
 from .times import parse_time
 
 UPLOAD = re.compile(
@@ -25,8 +27,9 @@ def read(level: Level, sorting: Sorting) -> list[Claim] | None:
     claims: dict[tuple[str, str], Claim] = {}
     for item, match in found.items():
         name, number = match["name"], match["number"] or ""
-        # Before Moodle 4.1, which dropped the last underscore, no folder had a group's number.
-        origin = {"name": name, "number": number, "participant": bool(number and match["old"])}
+        # The number may be a group's, except in the folders of 3.1 to 4.0, which end in `_`.
+        participant = bool(number and match["old"] == "_")
+        origin = {"name": name, "number": number, "participant": participant}
         blank = Claim((Student(number or name, name),), origin=origin)
         claims.setdefault((number, name), blank).files += level.files(item, match["file"] or "")
     if sorting.roster is None:
@@ -36,6 +39,7 @@ def read(level: Level, sorting: Sorting) -> list[Claim] | None:
     owners = {key: worksheet.owners(*key) for key in claims}
     if not any(owners.values()):
         raise PlatformError(f"{sorting.roster.name} lists none of its students.")
+    sorting.extensions = extensions(worksheet, sorting)
     for key, claim in claims.items():
         _complete(claim, owners[key], worksheet, sorting)
     return list(claims.values())
@@ -46,14 +50,37 @@ def _complete(claim: Claim, rows: list[Row], worksheet: Worksheet, sorting: Sort
         claim.notes.append("Not in the worksheet, so the time of submission is unknown.")
         return
     claim.students = tuple(dict.fromkeys(map(worksheet.student, rows)))
-    claim.origin["participant"] = True
+    claim.origin |= {"participant": True, "draft": all(map(worksheet.is_draft, rows))}
+    claim.submitted = submitted(worksheet, rows, sorting, claim.notes)
+
+
+def submitted(
+    worksheet: Worksheet, rows: list[Row], sorting: Sorting, notes: list[str]
+) -> datetime | None:
     times = []
     for text in sorted({worksheet.cell(row, "submitted") for row in rows}):
         try:
-            times.append(parse_time(text))
+            times.append(sorting.in_zone(parse_time(text)))
         except ValueError as error:
-            claim.notes.append(f"The worksheet's time {text!r} was not used: {error}.")
-    claim.submitted = sorting.in_zone(max(times, default=None))
+            notes.append(f"The worksheet's time {text!r} was not used: {error}.")
+    return max(filter(None, times), default=None)
+
+
+def extensions(worksheet: Worksheet, sorting: Sorting) -> dict[str, datetime | None]:
+    return {
+        worksheet.student(r).id: sorting.in_zone(worksheet.extension(r)) for r in worksheet.rows
+    }
+
+
+def is_as_downloaded(student: Student, origin: Origin) -> bool:
+    """Whether it stands under the name and number in the download, which may be a group's."""
+    return (student.id, student.name) == (origin["number"] or origin["name"], origin["name"])
+
+
+def rows_of(worksheet: Worksheet, student: Student, origin: Origin) -> list[Row]:
+    if is_as_downloaded(student, origin):
+        return worksheet.owners(origin["number"], origin["name"])
+    return worksheet.participants.get(student.id, [])
 
 
 def write(job: Job) -> None:
@@ -69,35 +96,69 @@ def write(job: Job) -> None:
         check_maximum(job, table, maximum)
     mark_in_use = table.decimal_mark(columns["maximum"], grade)
     who = [columns["name"] if columns["name"] is not None else columns["id"]]
-    sheet = Sheet(table, worksheet.rows, who, grade, mark_in_use, columns["comment"])
+    ids = [] if columns["number"] is None else [columns["number"]]
+    sheet = Sheet(table, worksheet.rows, who, grade, mark_in_use, columns["comment"], ids)
     by_number = Index(worksheet.rows, columns["number"], columns["email"])
-    job.marks = list(_with_group_members(job.marks, worksheet))
+    job.marks = [_capped(job, mark) for mark in _with_group_members(job.marks, worksheet)]
 
     def find(mark: Mark) -> Sequence[Row]:
         if mark.origin.get("platform") != "moodle":
-            return by_number.student(mark)
+            return by_number.student(mark, job)
         return worksheet.participants.get(mark.student.id, []) if mark.origin["participant"] else []
 
     pairs = pair_up(job, sheet, find)
     for mark, row in pairs:
         if worksheet.is_locked(row):
             job.report_mark(mark, "Moodle says that this grade cannot be changed")
-    if table.separator != "," or table.encoding != "utf_8":
-        job.report("", "The worksheet is not UTF-8 with commas: say so on Moodle's upload form.")
     pairs = [(mark, row) for mark, row in pairs if not worksheet.is_locked(row)]
+    for row in (row for mark, row in pairs if mark.total is not None):
+        # Moodle skips a row that is older than its grade, and reads this date only in English.
+        with suppress(ValueError):
+            time = parse_time(worksheet.cell(row, "graded"))
+            table.put(row, columns["graded"] or 0, f"{time:%Y-%m-%d %H:%M}")
     fill(job, sheet, pairs)
     job.write_pages((mark, _folder(worksheet.student(row))) for mark, row in pairs)
+    job.steps = _steps(job, table)
+
+
+def _steps(job: Job, table: Table) -> list[str]:
+    grades, *feedback = job.files
+    form = ""
+    if table.separator != "," or table.encoding != "utf_8":
+        encoding = table.encoding.replace("cp", "windows-").replace("_", "-").upper()
+        form = f" There, set the encoding to {encoding} and the separator to {table.separator!r}."
+    first = f"Choose Upload grading worksheet, and give it {grades}.{form}"
+    then = (
+        "Only then choose Upload multiple feedback files, and give it {}. If that went up first, "
+        "Moodle skips the worksheet as out of date: download the worksheet and export again."
+    )
+    return [first, *map(then.format, feedback)]
+
+
+def _capped(job: Job, mark: Mark) -> Mark:
+    """Moodle would skip the row."""
+    if mark.total is None or mark.total <= job.maximum:
+        return mark
+    job.report(
+        mark.student.id,
+        f"A Moodle assignment takes no more than its maximum, so {mark.total:g} went in as full "
+        "marks. Enter the extra credit in the gradebook.",
+    )
+    return replace(mark, total=job.maximum)
 
 
 def _with_group_members(marks: list[Mark], worksheet: Worksheet) -> Iterator[Mark]:
     """Find out whose the work is that was graded without the worksheet."""
-    known = {mark.student.id for mark in marks if mark.origin.get("participant")}
+    moodles = [mark for mark in marks if mark.origin.get("platform") == "moodle"]
+    known = {mark.student.id for mark in moodles if not is_as_downloaded(mark.student, mark.origin)}
     for mark in marks:
-        origin, rows = mark.origin, []
-        if origin.get("platform") == "moodle" and not origin["participant"]:
-            rows = worksheet.owners(origin["number"], origin["name"])
-        if not rows:
+        origin = mark.origin
+        if origin.get("platform") != "moodle" or not is_as_downloaded(mark.student, origin):
             yield mark
+            continue
+        rows = rows_of(worksheet, mark.student, origin)
+        if not rows:
+            yield replace(mark, origin=origin | {"participant": False})
         for student in dict.fromkeys(map(worksheet.student, rows)):
             # A member who was graded again with the worksheet has a mark of their own.
             if student.id not in known:

@@ -2,11 +2,14 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from .names import squashed, words
 from .records import PlatformError, Student
 from .table import MissingHeader, Row, read_table
+from .times import parse_time
 
 # In English, German, French, Spanish and Portuguese.
 HEADINGS = {
@@ -24,10 +27,14 @@ HEADINGS = {
     "submitted": "Last modified (submission)|Zuletzt geändert (Abgabe)"
     "|Dernière modification (travail remis)|Última modificación (entrega)"
     "|Última modificação (envio)",
+    "graded": "Last modified (grade)|Zuletzt geändert (Bewertung)|Dernière modification (note)"
+    "|Última modificación (calificación)|Última modificação (nota)",
+    "status": "Status|Statut|Estado|Estatus",
     "comment": "Feedback comments|Feedback als Kommentar|Feedback par commentaires"
     "|Comentarios de retroalimentación|Comentários de feedback",
 }
 NO = ("no", "nein", "non", "não")
+DRAFT = ("draft", "entwurf", "brouillon", "borrador", "rascunho")
 PARTICIPANT = re.compile(r"\D*(\d+)")
 
 
@@ -59,21 +66,37 @@ class Worksheet:
     def is_locked(self, row: Row) -> bool:
         return self.cell(row, "open").casefold() in NO
 
+    def is_draft(self, row: Row) -> bool:
+        return self.cell(row, "status").casefold().startswith(DRAFT)
+
+    def extension(self, row: Row) -> datetime | None:
+        """Of all that a status can say, only "Extension granted until" holds a date."""
+        status = self.cell(row, "status")
+        for part in (part for part in status.split(" - ") if re.search(r"\d{4}.*\d\d", part)):
+            words = part.split()
+            first = next(i for i, word in enumerate(words) if re.search(r"\d", word))
+            for start in (first, first - 1):  # the month may come before the day
+                with suppress(ValueError):
+                    return parse_time(" ".join(words[start:]))
+            raise PlatformError(f"{self.table.name}, line {row.line}: {part!r} cannot be read.")
+        return None
+
     def owners(self, number: str, name: str) -> list[Row]:
         """Return the rows behind a download's `name_number`: a participant or a group's members.
 
-        A group's number can equal a participant's, so with groups the name has to agree too.
+        A group's number can equal a participant's, so the name has to agree too.
         """
         rows, members = self.participants.get(number, []), self._groups.get(_as_folder(name), [])
         if members:
             return members if len({self.cell(row, "group") for row in members}) == 1 else []
-        if self._groups and rows and not self._could_be(rows[0], name):
-            return []
-        return rows
+        return rows if rows and self._could_be(rows[0], name) else []
 
     def _could_be(self, row: Row, name: str) -> bool:
-        label = self.cell(row, "name") or self.cell(row, "id").rstrip("0123456789")
-        return all(word in squashed(name) for word in words(label))
+        """Under anonymous marking, everyone's name is the word in front of their number."""
+        labels = self.cell(row, "name"), self.cell(row, "id").rstrip("0123456789")
+        is_hidden = not labels[0] and not self._groups
+        fits = (all(word in squashed(name) for word in words(label)) for label in labels if label)
+        return is_hidden or any(fits)
 
 
 def _as_folder(group: str) -> str:

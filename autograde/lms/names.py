@@ -1,6 +1,7 @@
 """Ids as folder names, and people's names as something to compare."""
 
 import hashlib
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -50,9 +51,27 @@ def squashed(text: str) -> str:
     return "".join(c for c in text if unicodedata.category(c)[0] in "LMN")
 
 
+def plain_id(cell: str) -> str:
+    """An id without Brightspace's #, and without what a spreadsheet adds to a number."""
+    id = cell.removeprefix("#")
+    if re.fullmatch(r"[1-9]\d{0,2}([,\s]\d{3})+(\.00?)?|[1-9]\d{0,2}(\.\d{3})+,00?", id):
+        return re.sub(r"[.,]00?$|\D", "", id)
+    whole = re.fullmatch(r"(\d)[.,](\d+)[eE]\+?(\d\d?)", id)
+    if whole and len(whole[2]) >= int(whole[3]):  # so no digit was rounded away
+        return whole[1] + whole[2][: int(whole[3])]
+    return re.sub(r"^(\d+)[.,]00?$", r"\1", id)
+
+
+def shared_slug(names: Iterable[str]) -> str:
+    """What several repositories' names begin with, as `hw-1-` in `hw-1-ann` and `hw-1-bo`."""
+    names = list(set(names))
+    start = os.path.commonprefix(names) if len(names) > 1 else ""
+    return start[: start.rfind("-") + 1]
+
+
 def could_be_id(cell: str, id: str) -> bool:
     """Whether a spreadsheet could have made this cell of the id, by taking it for a number."""
-    if cell.casefold() == id.casefold():
+    if id.casefold() in (cell.casefold(), plain_id(cell)):
         return True
     if "?" in cell and len(cell) == len(id):  # its encoding lacks some of the letters
         return all(a == b or (a == "?" and not b.isascii()) for a, b in zip(cell, id, strict=True))

@@ -48,11 +48,13 @@ class File:
 
     name: str
     path: Path
+    upload: int = 0  # higher for a file that the platform says was handed in later
+    modified: float = 0  # a timestamp, by the student's clock
 
 
 @dataclass(frozen=True)
 class HandIn:
-    """One piece of work, by a student or a group. Its files run from oldest to newest."""
+    """One piece of work, by a student or a group."""
 
     students: tuple[Student, ...]
     files: tuple[File, ...]
@@ -81,6 +83,7 @@ class Download:
     hand_ins: tuple[HandIn, ...]
     unplaced: tuple[Unplaced, ...] = ()
     notes: tuple[str, ...] = ()
+    extensions: dict[str, datetime | None] = field(default_factory=dict)  # of all who are listed
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,7 @@ class Mark:
     comment: str = ""
     page: Path | None = None
     notebooks: tuple[tuple[str, Path], ...] = ()
+    extra: float = 0  # how much of the total is extra credit
 
 
 @dataclass(frozen=True)
@@ -115,3 +119,4 @@ class Problem:
 class Exported:
     files: dict[str, bytes]  # by name
     problems: tuple[Problem, ...]
+    steps: tuple[str, ...] = ()  # how to upload them, where the order matters

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from pathlib import Path, PurePosixPath
@@ -65,6 +65,9 @@ class Sorting:
 
     zone: tzinfo | None
     roster: Path | None
+    titles: Collection[str] = ()  # of the course's lessons and assignments
+    known: Collection[str] = ()  # the ids that the course has already
+    extensions: dict[str, datetime | None] = field(default_factory=dict)
     unplaced: list[Unplaced] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -86,8 +89,12 @@ class Sorting:
 
 
 def by_age(files: Iterable[Named]) -> list[Named]:
-    """Sort oldest first. Between equals, `hw` comes before its copy `hw (1)`."""
+    """In a fixed order, whatever the file system's."""
     return sorted(files, key=lambda file: (file[1].modified, PurePosixPath(file[0]).stem, file[0]))
+
+
+def of_upload(files: Iterable[Named], upload: int) -> list[Named]:
+    return [(name, replace(entry, upload=upload)) for name, entry in files]
 
 
 def has_work(files: Iterable[Named]) -> bool:

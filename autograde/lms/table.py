@@ -13,14 +13,16 @@ from charset_normalizer import from_bytes
 from .cells import as_text
 from .names import squashed
 from .records import MB, PlatformError
+from .workbook import sheets_as_csv
 
 LARGEST = 100 * MB
 MOST_TITLE_ROWS = 50
 SEPARATORS = ",;\t|"
-# Any other single-byte encoding passes through the last two with its bytes unchanged.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 BOMS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# What Windows-1252 makes of a word in another alphabet, such as Cyrillic or Greek.
+GARBLED = re.compile(r"(?<![^\W\d_])[À-ÖØ-öø-ÿ]{2,}(?![^\W\d_])|[À-ÿ]{4}")
+DECIMAL = re.compile(r"\d+(?:[.,\s]\d{3})*([.,])(?:\d\d?|\d{4,})")
 QUOTED = re.compile(r' *"((?:[^"]|"")*)"(.*)', re.DOTALL)
 
 Header = str | Sequence[str]
@@ -56,7 +58,7 @@ class Table:
         self.name, self.separator, self._lines = name, separator, lines
         self.above, self.header = lines[:header], lines[header]
         self.rows = [row for row in lines[header + 1 :] if any(row)]
-        self.encoding, self.bom = "utf_8", False
+        self.encoding, self.bom, self.suffix = "utf_8", False, ".csv"
         self._quote_all = all(cell.startswith('"') for cell in self.header.raw)
 
     def column(self, *names: str) -> int | None:
@@ -69,7 +71,7 @@ class Table:
     def decimal_mark(self, *columns: int | None) -> str:
         """Tell from the given columns or, if they hold no decimals, from all of them."""
         for some in (columns, range(len(self.header.raw))):
-            found = (re.fullmatch(r"\d+([.,])\d+", row[c]) for row in self.rows for c in some)
+            found = (re.fullmatch(DECIMAL, row[c]) for row in self.rows for c in some)
             if marks := Counter(match[1] for match in found if match):
                 return marks.most_common(1)[0][0]
         return "."
@@ -91,27 +93,28 @@ class Table:
 
 def read_table(path: Path, wanted_headers: Sequence[Header]) -> Table:
     """Read a table whose header is the first row that has all the wanted headings."""
-    text, encoding, bom = _decode(path)
+    data = _read(path)
     wanted = [[names] if isinstance(names, str) else names for names in wanted_headers]
-    missing = wanted
-    for separator in SEPARATORS:
-        for index, row in enumerate(islice(_split(text, separator), MOST_TITLE_ROWS)):
-            absent = [names for names in wanted if not row.find(*names)]
-            missing = min(missing, absent, key=len)
-            if not absent:
-                table = Table(path.name, list(_split(text, separator)), index, separator)
-                table.encoding, table.bom = encoding, bom
-                _check_rows(table)
-                return table
-    headings = ", ".join(repr(names[0]) for names in missing)
-    raise MissingHeader(f"{path.name} has no header row with {headings}.")
+    if data.startswith(b"PK\x03\x04"):
+        return _in_workbook(path, data, wanted)
+    # The header is plain text whatever students wrote below it, so only the start is weighed.
+    best = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=32, threshold=1).best()
+    if best is None or (best.encoding == "cp1252" and GARBLED.search(str(best))):
+        raise PlatformError(
+            f"{path.name} is in an encoding that cannot be told, or is an old workbook: save it "
+            "as CSV UTF-8, or as .xlsx."
+        )
+    table = _in_text(path.name, str(best), wanted)
+    table.encoding, table.bom = BOMS.get(data[:2], best.encoding), best.bom
+    table.suffix = path.suffix
+    return table
 
 
 class MissingHeader(PlatformError):
     """The file is readable, but it is not the table that was asked for."""
 
 
-def _decode(path: Path) -> tuple[str, str, bool]:
+def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST + 1)
@@ -119,15 +122,35 @@ def _decode(path: Path) -> tuple[str, str, bool]:
         raise PlatformError(f"{path} cannot be read: {error.strerror}.") from error
     if len(data) > LARGEST:
         raise PlatformError(f"{path.name} is over the limit of {LARGEST // MB} MB for a table.")
-    if data.startswith(WORKBOOKS):
-        raise PlatformError(f"{path.name} is a workbook or a zip: save the sheet as CSV UTF-8.")
-    found = from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
-    # Students' answers can look too odd for UTF-8, but no single-byte text is that by chance.
-    utf_8 = (match for match in found if match.encoding == "utf_8" and b"\0" not in data)
-    best = next(utf_8, found.best())
-    if best is None:
-        raise PlatformError(f"{path.name} is not text: save the sheet as CSV UTF-8.")
-    return str(best), BOMS.get(data[:2], best.encoding), best.bom
+    return data
+
+
+def _in_workbook(path: Path, data: bytes, wanted: list[Sequence[str]]) -> Table:
+    tables, missing = {}, MissingHeader(f"{path.name} has no sheet.")
+    for title, text in sheets_as_csv(path.name, data).items():
+        try:
+            tables[title] = _in_text(path.name, text, wanted)
+        except MissingHeader as error:
+            missing = error
+    if len(tables) > 1:
+        raise PlatformError(f"{path.name} has such a table in {' and '.join(tables)}: keep one.")
+    if not tables:
+        raise missing
+    return tables.popitem()[1]
+
+
+def _in_text(name: str, text: str, wanted: list[Sequence[str]]) -> Table:
+    missing = wanted
+    for separator in SEPARATORS:
+        for index, row in enumerate(islice(_split(text, separator), MOST_TITLE_ROWS)):
+            absent = [names for names in wanted if not row.find(*names)]
+            missing = min(missing, absent, key=len)
+            if not absent:
+                table = Table(name, list(_split(text, separator)), index, separator)
+                _check_rows(table)
+                return table
+    headings = ", ".join(repr(names[0]) for names in missing)
+    raise MissingHeader(f"{name} has no header row with {headings}.")
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:

@@ -8,11 +8,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from .entries import DAMAGE, Entry, TooManyEntries, list_zip
+from .entries import DAMAGE, Entry, TooManyEntries, is_archive, list_zip
 from .litter import is_support
 from .names import folder_name
 from .records import GB, MB, File, HandIn, Limits, PlatformError
 from .sorting import Claim, Named, by_age, without_litter
+from .tarballs import repack
 
 MOST_NOTES = 20
 
@@ -56,13 +57,13 @@ class Unpacker:
         tally, uploads = _Tally(), {}
         for name, entry in self._work_first(claim.files):
             before = len(tally.files)
-            self._add([(name, entry)], tally, inside=())
+            self._add([(name, entry)], tally, (), entry.upload)
             uploads.update({file.name: entry.parts[0] for file in tally.files[before:]})
         notes = claim.notes + tally.notes[:MOST_NOTES]
         if len(tally.notes) > MOST_NOTES:
             notes.append(f"{len(tally.notes) - MOST_NOTES:,} more files were left out.")
-        if not any(file.name.lower().endswith((".ipynb", ".py")) for file in tally.files):
-            notes.append("No notebook or Python file was found in this hand-in.")
+        if not tally.files and not notes:
+            notes.append("No file of the student's was found in it.")
         origin = claim.origin | ({"uploads": uploads} if "uploads" in claim.origin else {})
         files = tuple(tally.files)
         return HandIn(claim.students, files, claim.submitted, claim.late_flag, tuple(notes), origin)
@@ -95,29 +96,42 @@ class Unpacker:
                 raise PlatformError("it is damaged in the zip") from error
         return path
 
-    def _add(self, files: list[Named], tally: _Tally, inside: tuple[str, ...]) -> None:
+    def as_zip(self, path: Path, name: str, most_entries: int, most_bytes: int) -> Path:
+        if name.lower().endswith(".zip"):
+            return path
+        target = self.scratch / f"{next(self.numbers)}.zip"
+        try:
+            repack(path, target, most_entries, most_bytes)
+        finally:
+            self.written += target.stat().st_size if target.exists() else 0
+        if self.written > self.limits.unpacked_bytes:
+            raise OverTotal
+        return target
+
+    def _add(self, files: list[Named], tally: _Tally, inside: tuple[str, ...], upload: int) -> None:
         for name, entry in files:
             if is_support(name):
                 continue
             try:
                 self._admit(entry, tally, len(inside))
                 path = self.on_disk(name, entry)
-                if PurePosixPath(name).suffix.lower() == ".zip":
-                    self._add_zip(path, tally, (*inside, name))
+                if is_archive(name):
+                    self._add_zip(path, tally, (*inside, name), upload)
                 else:
-                    tally.files.append(File(name, path))
+                    tally.files.append(File(name, path, upload, entry.timestamp))
             except PlatformError as error:
                 tally.notes.append(f"{'/'.join((*inside, name))} was left out: {error}.")
 
-    def _add_zip(self, path: Path, tally: _Tally, inside: tuple[str, ...]) -> None:
+    def _add_zip(self, path: Path, tally: _Tally, inside: tuple[str, ...], upload: int) -> None:
         most = self.limits.hand_in_entries
         if tally.entries >= most:
             raise TooManyEntries(most)
         try:
+            path = self.as_zip(path, inside[-1], most, self.limits.hand_in_bytes)
             with list_zip(path, most) as entries:
                 tally.entries += len(entries)
                 files = by_age((e.name, e) for e in without_litter(entries) if e.source)
-                self._add(self._work_first(files), tally, inside)
+                self._add(self._work_first(files), tally, inside, upload)
         except TooManyEntries:
             tally.entries = most
             raise
@@ -141,7 +155,7 @@ class Unpacker:
             raise PlatformError(f"the hand-in is over the limit of {limit}")
         if tally.count >= limits.hand_in_files:
             raise PlatformError(f"the hand-in is over the limit of {limits.hand_in_files:,} files")
-        if entry.suffix == ".zip" and depth >= limits.nesting:
+        if is_archive(entry.name) and depth >= limits.nesting:
             raise PlatformError(f"zips are nested deeper than the limit of {limits.nesting}")
         tally.size += entry.size
         tally.count += 1

@@ -30,6 +30,7 @@ def export(
     column: str | None = None,
     sent: Sent | None = None,
     overwrite: bool = False,
+    scale: bool = False,
 ) -> Exported:
     """One assignment's grades and feedback, as files.
 
@@ -40,20 +41,22 @@ def export(
     if platform not in WRITERS:
         raise PlatformError(f"Cannot export to {platform!r}: choose from {', '.join(PLATFORMS)}.")
     vetted = [_vetted(mark, maximum) for mark in marks]
-    job = Job(vetted, assignment, maximum, template, column, sent or Sent(), overwrite)
+    job = Job(vetted, assignment, maximum, template, column, sent or Sent(), overwrite, scale)
     for mark in job.marks:
         if mark.withheld:
             job.report_mark(mark, mark.withheld.removesuffix("."))
+    if scale and (not template or platform in ("gradescope", "csv")):
+        raise PlatformError("--scale needs a platform's grade file as --template, for its maximum.")
     if template and platform in ("gradescope", "csv"):
         job.report("", "The template was not used: this export is a plain table of totals.")
     WRITERS[platform](job)
-    return Exported(job.files, tuple(job.problems))
+    return Exported(job.files, tuple(job.problems), tuple(job.steps))
 
 
 def _vetted(mark: Mark, maximum: float) -> Mark:
-    """Platforms skip or cap a total that is out of range, and do not always say so."""
+    """Only extra credit can take a total above the maximum. Anything else is a slip."""
     if mark.withheld or mark.total is None:
         return replace(mark, total=None, withheld=mark.withheld or "ungraded")
-    if not 0 <= round(mark.total, 2) <= round(maximum, 2):
+    if not 0 <= round(mark.total, 2) <= round(maximum + mark.extra, 2):
         return replace(mark, total=None, withheld=f"{mark.total:g} is outside 0 to {maximum:g}")
     return mark

@@ -33,7 +33,9 @@ def headline(standing: Standing) -> list[str]:
     if s.total is None:
         lines = [
             f"{s.so_far - s.penalty:g} of {s.maximum:g} so far",
-            "Staff have yet to mark a part.",
+            "This is a draft, which was not handed in."
+            if s.draft
+            else "Staff have yet to mark a part.",
         ]
     else:
         lines = [f"{s.total:g} of {s.maximum:g}"]

@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from autograde.judge.verdict import Verdict
-from autograde.report.standing import Item, Standing
+from autograde.report.standing import DRAFT, Item, Standing
 
 BINS = 10
 # What needs a person, most pressing first.
-CONCERNS = UNREADABLE, MISSING, STALE, OUTDATED, EXCESS, STOPPED, REPAIRED, LATE, UNMARKED = (
+CONCERNS = (
     "Files that cannot be read",
+    "Drafts that were never handed in",
     "Notebooks missing from a hand-in",
     "Graded before the checks or points last changed, so grade again",
     "Marks whose answer has changed",
@@ -19,6 +20,7 @@ CONCERNS = UNREADABLE, MISSING, STALE, OUTDATED, EXCESS, STOPPED, REPAIRED, LATE
     "Flagged as late, not penalised",
     "Written answers to mark",
 )
+UNREADABLE, DRAFTS, MISSING, STALE, OUTDATED, EXCESS, STOPPED, REPAIRED, LATE, UNMARKED = CONCERNS
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Overview:
     auto_maximum: float = 0
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    deadlines: list[str] = field(default_factory=list)
     download_notes: list[str] = field(default_factory=list)
     unprotected: set[str] = field(default_factory=set)
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -65,7 +68,7 @@ class Overview:
         self.rows.append(row)
         self.auto_maximum = s.auto_maximum
         found = [(REPAIRED, note) for note in s.notes] + [(LATE, "")] * s.late_flag
-        found += [(STALE, "")] * s.stale
+        found += [(STALE, "")] * s.stale + [(DRAFTS, f"No total: {DRAFT}.")] * s.draft
         for part in s.parts:
             self.unprotected.update(part.unprotected)
             where = f"{part.lesson}: " if len(s.parts) > 1 else ""

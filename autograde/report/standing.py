@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from autograde.judge.verdict import Verdict
 
+DRAFT = "only a draft on Moodle; to count drafts, set count_drafts = true in course.toml"
+
 
 @dataclass(frozen=True)
 class Item:
@@ -73,6 +75,7 @@ class Standing:
     group: list[str]
     notes: list[str]
     stale: bool = False  # the checks, their points or the limits have changed since it was graded
+    draft: bool = False  # the platform says that it was never handed in
 
     @property
     def items(self) -> list[Item]:
@@ -104,6 +107,8 @@ class Standing:
     @property
     def withheld(self) -> str | None:
         """Why there is no total yet."""
+        if self.draft:
+            return DRAFT
         for part in self.parts:
             if part.unreadable and part.awaiting:
                 return f"{part.file or part.lesson} cannot be read: {part.unreadable}"

@@ -6,6 +6,9 @@ from typing import Any, Literal
 
 Message = list[Any]  # its kind, then its parts
 
+# Why it may not be the student's doing: anyone can kill a process, or keep it from a processor.
+Doubt = Literal["died", "starved"]
+
 MOST_ITEMS = 1_000_000  # parsed, an item takes far more memory than its few bytes
 
 
@@ -15,9 +18,11 @@ class Ended(BaseException):
     Not an `Exception`, so that it passes through a stand-in that is under way.
     """
 
-    def __init__(self, cause: Literal["timeout", "crash"], text: str) -> None:
+    def __init__(
+        self, cause: Literal["timeout", "crash"], text: str, doubt: Doubt | None = None
+    ) -> None:
         super().__init__(text)
-        self.cause, self.text = cause, text
+        self.cause, self.text, self.doubt = cause, text, doubt
 
 
 def garbled() -> Ended:

@@ -1,5 +1,6 @@
 """A submission's functions, in processes of their own, as the judge's `Subject`."""
 
+import errno
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -12,17 +13,17 @@ from autograde.runner.dropped import Dropped, Failures, failure_of, traced
 from autograde.runner.limits import Limits
 from autograde.runner.process import Process
 from autograde.runner.replies import read_outcome, read_raised, read_survey
-from autograde.runner.watch import Allowance, out_of_time, too_much_memory
+from autograde.runner.watch import Allowance, too_much_memory
 
 IMPORT_SECONDS = 30.0  # a large library may have to be compiled, which is not the student's doing
 
 
 class Confined:
     def __init__(
-        self, program: Program, limits: Limits, start: Callable[[Allowance], Process]
+        self, program: Program, limits: Limits, start: Callable[[Allowance], Process], until: float
     ) -> None:
         self._program, self._limits = program, limits
-        self._allowance = Allowance(limits.submission_seconds)
+        self._allowance = Allowance(limits.submission_seconds, until)
         self._public = _Side(program, limits, self._allowance, start, None)
         self._hidden = _Side(program, limits, self._allowance, start, self._public.dropped)
         self._surveys: dict[str, Survey] = {}
@@ -31,6 +32,11 @@ class Confined:
     def notes(self) -> list[str]:
         """For the TA. They owe nothing to the process that saw hidden inputs."""
         return self._public.dropped.notes()
+
+    @property
+    def doubts(self) -> set[str]:
+        """What has happened that the machine, and not the student, may be to blame for."""
+        return self._public.doubts | self._hidden.doubts
 
     def survey(self, name: str) -> Survey:
         program = self._program
@@ -77,6 +83,7 @@ class _Side:
         self._start, self._inherited = start, inherited or Dropped()
         self._process: Process | None = None
         self.dropped = Dropped()
+        self.doubts: set[str] = set()
 
     def survey(self, name: str) -> Survey:
         try:
@@ -115,8 +122,7 @@ class _Side:
         stand_ins = set(request.stand_ins if request else ())
         needed = [s for s in self._program.needed(name) if not (s.binds and s.binds <= stand_ins)]
         while True:
-            if self._allowance.seconds <= 0:
-                raise out_of_time(self._limits)
+            self._allowance.require(self._limits)
             failures = self._inherited.among(needed, stand_ins)
             failures |= self.dropped.among(needed, stand_ins)
             process, prepared = self._process_for(name, bool(stand_ins))
@@ -135,9 +141,10 @@ class _Side:
                         failures[running] = self._retold(raised, failures)
                         self.dropped.add(running, failures[running], needed, stand_ins)
             except Ended as ended:
-                self.stop()
-                if self._allowance.seconds <= 0 or not (running or used):
+                self._end(ended)
+                if not (running or used):
                     raise
+                self._allowance.require(self._limits)
                 if running:  # or else what an earlier exercise left behind was to blame
                     self.dropped.add(running, _fatal(running, ended), needed, stand_ins)
                 continue
@@ -165,14 +172,20 @@ class _Side:
         return max(self._limits.seconds, IMPORT_SECONDS if imports else 0)
 
     def _retold(self, raised: Raised, failures: Failures) -> Raised:
+        if raised.text.startswith(f"OSError: [Errno {errno.ENOSPC}]"):
+            self.doubts.add("full")
         if raised.cause == "exception" and raised.text.partition(":")[0].endswith("MemoryError"):
             place = f" in {raised.where.partition(',')[0]}" if raised.where else ""
             text = f"The code{place} {too_much_memory(self._limits)}."
             return replace(raised, cause="crash", text=text)
         return traced(raised, failures)
 
-    def _accident(self, name: str, ended: Ended) -> Raised:
+    def _end(self, ended: Ended) -> None:
+        self.doubts |= {ended.doubt} if ended.doubt else set()
         self.stop()
+
+    def _accident(self, name: str, ended: Ended) -> Raised:
+        self._end(ended)
         cells = [s.cell for s in self._program.needed(name) if name in s.binds]
         where = f"cell {cells[-1]}" if cells else ""
         who = f"`{name}`, in {where}," if where else f"`{name}`"

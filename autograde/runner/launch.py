@@ -16,7 +16,8 @@ import psutil
 
 PATIENCE = 120.0  # seconds for our own code to start or to stop, on a very busy machine
 _BOOT = (
-    "import json, sys; settings = json.loads(sys.argv.pop()); "
+    "import json, signal, sys; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    "settings = json.loads(sys.argv.pop()); "
     "sys.path[:1] = []; sys.path += settings['path']; sys.path.insert(0, settings['project']); "
     "from autograde.runner.child.start import main; main(settings)"
 )
@@ -29,6 +30,7 @@ _ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
 }
+_APART_ON_WINDOWS = ("CREATE_NEW_PROCESS_GROUP", "CREATE_NO_WINDOW")
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH")
 
 
@@ -57,7 +59,9 @@ def _python(settings: dict[str, Any], **streams: Any) -> subprocess.Popen[bytes]
         [sys.executable, "-s", "-c", _BOOT, json.dumps(settings)],
         env=_ENVIRONMENT | inherited,
         cwd=settings["folder"],
-        start_new_session=True,  # no terminal, and the TA's Ctrl-C is not a student's crash
+        # No terminal, so the TA's Ctrl-C is not a student's crash. Windows needs the flags.
+        start_new_session=True,
+        creationflags=sum(getattr(subprocess, flag, 0) for flag in _APART_ON_WINDOWS),
         bufsize=0,
         **streams,
     )

@@ -75,7 +75,7 @@ class Process:
             if self._pid is not None:
                 self.watch.check()
             return moved
-        raise Ended("crash", _how_it_ended(self.stop()))
+        raise Ended("crash", _how_it_ended(self.stop()), "died")
 
 
 def _how_it_ended(code: int | None) -> str:

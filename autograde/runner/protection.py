@@ -40,7 +40,7 @@ def allowed(action, target):
             if sys.platform == "linux":
                 mmap.mmap(-1, target, mmap.MAP_PRIVATE, mmap.PROT_READ).close()
         elif action == "import":
-            __import__(target)
+            list(map(__import__, target.split()))
     except (OSError, AttributeError, ImportError):
         return False
     return True
@@ -62,12 +62,13 @@ _VITAL = ("course", "references", "home", "writing", "network", "sockets")
 _REMEDIES = {
     "win32": "Grade in WSL2: run wsl --install, and install the course in Linux's home folder.",
     "darwin": "On macOS this takes nono-py, outside any other sandbox; or grade on Linux.",
-    "linux": "This takes Linux 5.13 or later with Landlock on, nono-py, and libseccomp2.",
+    "linux": "This takes Linux 5.13 or later with Landlock on, nono-py, and libseccomp2. In WSL2, "
+    "install the course in Linux's home folder, and not under /mnt/c.",
 }
 _REFERENCES = ("solutions", "solutions/notation.py", "autograde/lessons")
 _NO_IMPORTS = (
-    "Student code runs as a user who cannot read Python's own folder, so an answer that imports "
-    "more than NumPy and the commonest modules will fail. Install Python outside closed folders."
+    "Student code cannot read Python's own libraries, so right answers would fail. Install Python "
+    "and the course outside closed folders."
 )
 
 
@@ -83,9 +84,12 @@ class Protection:
             return "Student code is fully confined."
         return " ".join(["Student code is not fully confined here.", *self.missing.values()])
 
-    def require(self) -> None:
-        """Stop, unless other people's code can be run without risk."""
-        if risks := [_ABILITIES[name] for name in _VITAL if name in self.missing]:
+    def require(self, confined: bool) -> None:
+        """Stop, unless other people's code can be run fairly and, if `confined`, without risk."""
+        if "imports" in self.missing:
+            raise RunnerError(f"Nothing was graded. {_NO_IMPORTS}")
+        risks = [_ABILITIES[name] for name in _VITAL if name in self.missing]
+        if risks and confined:
             raise RunnerError(
                 f"Nothing was graded, because student code cannot be confined here. It could "
                 f"{'; '.join(risks)}. {_REMEDIES.get(sys.platform, _REMEDIES['linux'])} To take "
@@ -151,5 +155,5 @@ def _attempts(
         "signals": [("signal", os.getpid())],
         "processes": [("start", None)],
         "memory": [("allocate", int(runner.limits.memory_mb + 64) * 2**20)],
-        "imports": [("import", "colorsys")],
+        "imports": [("import", "colorsys numpy.polynomial")],
     }

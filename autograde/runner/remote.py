@@ -8,6 +8,7 @@ with Runner(limits, deny=[course, submissions]) as runner:
 import base64
 import functools
 import marshal
+import math
 import os
 import sys
 import tempfile
@@ -38,7 +39,9 @@ class Runner:
         limits: Limits | None = None,
         deny: Iterable[str | Path] = (),
         means: Means | None = None,
+        until: float = math.inf,
     ) -> None:
+        self._until = until  # the monotonic time after which no student's code is run
         self.limits, means = limits or Limits(), means or Means()
         self.deny = [os.path.realpath(path) for path in deny]
         self._folder = os.path.realpath(tempfile.mkdtemp(prefix="autograde-"))
@@ -67,7 +70,7 @@ class Runner:
         def start(allowance: Allowance) -> Process:
             return Process(self._launcher, self._folder, self.limits, allowance, given)
 
-        with closing(Confined(program, self.limits, start)) as subject:
+        with closing(Confined(program, self.limits, start, self._until)) as subject:
             yield subject
 
     def close(self) -> None:

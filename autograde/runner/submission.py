@@ -1,6 +1,6 @@
 """From a student's file to its lesson, its answers and the notes for the TA. Nothing is run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from autograde.runner.master import Master
 from autograde.runner.recognition import recognise
 from autograde.runner.written import written_answers
 
-__all__ = ["Master", "Submission", "Unreadable", "choose", "read_submission"]
+__all__ = ["Master", "Submission", "Unreadable", "read_submission"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Submission:
     written: dict[str, str]  # by question id; empty where there is no answer
     notes: tuple[str, ...]  # every repair, those of `program` included
     name: str = ""  # the file's
+    form: str = "notebook"
 
     @property
     def attempted(self) -> int:
@@ -36,22 +37,4 @@ def read_submission(
     written, recovered = written_answers(document.cells, master)
     altered = alterations(document.cells, master, program)
     notes = (*document.notes, *recognised, *altered, *program.notes, *recovered)
-    return Submission(master.lesson, program, written, notes, name)
-
-
-def choose(submissions: Sequence[Submission]) -> tuple[Submission, tuple[str, ...]]:
-    """Pick among one student's files for a lesson, given oldest first, without regard to score."""
-    best = max(reversed(submissions), key=lambda submission: submission.attempted)
-    others = [submission for submission in submissions if submission is not best]
-    if not others:
-        return best, ()
-    tied = any(other.attempted == best.attempted for other in others)
-    why = "is the newest of those that answer" if tied else "answers"
-    notes = [
-        f"Of {len(submissions)} files for {best.lesson}, {best.name} was marked because it {why} "
-        f"the most exercises; not marked: {', '.join(other.name for other in others)}."
-    ]
-    for other in others:
-        if any(text and not best.written.get(key) for key, text in other.written.items()):
-            notes.append(f"{other.name} holds a written answer that {best.name} lacks.")
-    return best, tuple(notes)
+    return Submission(master.lesson, program, written, notes, name, document.form)

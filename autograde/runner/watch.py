@@ -1,5 +1,6 @@
 """Holding a student's process to its limits from outside, where its code cannot interfere."""
 
+import math
 import sys
 import time
 import warnings
@@ -17,13 +18,24 @@ from autograde.runner.scratch import MOST_FILES, is_overfull
 
 GLANCE = 0.05  # seconds between looks. Nearly every request is over before the first.
 RESTING = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
+# Windows calls every process running. One that gets under 1% of a processor for so long is not.
+QUIET_SECONDS = 5.0
+OVERTIME = "was stopped, as the time for grading the whole hand-in was up"
 
 
 @dataclass
 class Allowance:
-    """The seconds that a submission has left."""
+    """The seconds that a submission has left, and the monotonic time at which its host stops."""
 
     seconds: float
+    until: float = math.inf
+
+    def require(self, limits: Limits) -> None:
+        if time.monotonic() > self.until:
+            raise Ended("timeout", OVERTIME)
+        if self.seconds <= 0:
+            limit = seconds_text(limits.submission_seconds)
+            raise Ended("timeout", f"was stopped at the limit of {limit} for the whole notebook")
 
 
 def seconds_text(seconds: float) -> str:
@@ -44,7 +56,7 @@ class Watch:
     def start(self, seconds: float) -> None:
         """Begin timing a statement or a request."""
         self._seconds = seconds
-        self._used = self._asleep = self._wall = 0.0
+        self._used = self._asleep = self._wall = self._quiet = self._stirred = 0.0
         self._theirs: float | None = None
         self._ours, self._looked = time.thread_time(), time.monotonic()
 
@@ -58,7 +70,7 @@ class Watch:
         try:
             self._measure(passed, waiting)
         except psutil.Error:
-            raise Ended("crash", "ended Python") from None
+            raise Ended("crash", "ended Python", "died") from None
         self._enforce()
 
     def _measure(self, passed: float, waiting: bool) -> None:
@@ -71,11 +83,21 @@ class Watch:
         used = worked + (0.0 if waiting else ours - self._ours)  # stand-ins count too
         # A starved process is ready to run, so only one that chose to wait is counted here.
         asleep = max(0.0, passed - worked) if waiting and status in RESTING else 0.0
+        if waiting and status == psutil.STATUS_RUNNING:
+            asleep = self._unreported_sleep(passed, worked)
         self._theirs, self._ours = theirs, ours
         self._used += used
         self._asleep += asleep
         self._wall += passed
         self._allowance.seconds -= used + asleep
+
+    def _unreported_sleep(self, passed: float, worked: float) -> float:
+        self._quiet, self._stirred = self._quiet + passed, self._stirred + worked
+        if self._quiet < QUIET_SECONDS:
+            return 0.0
+        asleep = self._quiet if self._stirred < 0.01 * self._quiet else 0.0
+        self._quiet = self._stirred = 0.0
+        return asleep
 
     def _enforce(self) -> None:
         limits, limit = self._limits, seconds_text(self._seconds)
@@ -84,9 +106,10 @@ class Watch:
         if self._asleep > self._seconds:
             raise Ended("timeout", f"was still waiting or asleep at the limit of {limit}")
         if self._wall > (most := self._seconds * limits.wall_factor):
-            raise Ended("timeout", f"had not finished at the limit of {seconds_text(most)}")
-        if self._allowance.seconds <= 0:
-            raise out_of_time(limits)
+            raise Ended(
+                "timeout", f"had not finished at the limit of {seconds_text(most)}", "starved"
+            )
+        self._allowance.require(limits)
         if self._memory > (limits.memory_mb + 200) * MB:  # Python and NumPy are not counted
             raise Ended("crash", too_much_memory(limits))
         if is_overfull(self._scratch, limits.scratch_mb * MB):
@@ -135,8 +158,3 @@ class Watch:
             yield
         finally:
             resource.setrlimit(resource.RLIMIT_AS, before)
-
-
-def out_of_time(limits: Limits) -> Ended:
-    limit = seconds_text(limits.submission_seconds)
-    return Ended("timeout", f"was stopped at the limit of {limit} for the whole notebook")

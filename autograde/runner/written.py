@@ -28,6 +28,13 @@ def written_answers(cells: Sequence[Cell], master: Master) -> tuple[dict[str, st
     for question in master.questions:
         found = reader.found.get(question.id, {})
         texts = {n: text for n, lines in found.items() if (text := "\n".join(lines).strip())}
+        strays = sorted(texts.keys() & reader.strays)
+        if strays and len(strays) < len(texts):
+            texts = {n: text for n, text in texts.items() if n not in strays}
+            notes.append(
+                f"Cell {strays[0]} is headed as question {question.number}, which has an answer in "
+                "its own place. That cell was left out."
+            )
         in_place = texts.keys() & reader.in_place
         if in_place:  # then comments in the code below are scratch work
             texts = {n: t for n, t in texts.items() if n in in_place or cells[n - 1].kind != "code"}
@@ -45,6 +52,8 @@ class _Reader:
         self.master = master
         self.found: dict[str, dict[int, list[str]]] = {}
         self.in_place: set[int] = set()  # the cells that stand where an answer is expected
+        self.strays: set[int] = set()  # those under a heading of the student's, elsewhere
+        self._astray = False
         self._labelled = any(master.place_of(cell) is not None for cell in cells)
         self._homes = {master.labels[f"question-{q.id}"]: q for q in master.questions}
         self._question: Question | None = None
@@ -97,6 +106,9 @@ class _Reader:
             question = None  # in an answer cell, a heading is part of the answer
         if question and (is_prompt or question is not self._question):
             self._open(question, number)
+            self._astray = not is_prompt
+        elif question and number not in self.in_place and number != self._opened:
+            self._astray = any(map(any, self.found[question.id].values()))
         elif text in self.master.openings and not self._prompt[text] and _is_telling(line):
             self._question = None
         if self._question is None:
@@ -107,6 +119,8 @@ class _Reader:
         elif question:
             line = HEADING.sub("", text, count=1)
         kept = PLACEHOLDER.sub("", line)
+        if self._astray and not self.found[self._question.id].get(number):
+            self.strays.add(number)
         if kept.strip() or not text:
             self.found[self._question.id].setdefault(number, []).append(kept.rstrip())
 
@@ -118,7 +132,7 @@ class _Reader:
         return next((q for q in self.master.questions if q.number == int(heading[1])), None)
 
     def _open(self, question: Question, number: int) -> None:
-        self._question, self._opened = question, number
+        self._question, self._opened, self._astray = question, number, False
         self._prompt = Counter(question.prompt if number else ())
         self.found.setdefault(question.id, {})
 

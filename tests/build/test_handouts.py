@@ -164,5 +164,5 @@ def test_on_colab_the_earlier_notebooks_of_an_assignment_are_uploaded(student, g
     ],
 )
 def test_requirements_name_what_the_notebooks_need_and_no_more(lessons, more):
-    names = [line.partition(">")[0] for line in requirements(lessons)]
+    names = [re.split("[>=]", line)[0] for line in requirements(lessons)]
     assert names == sorted(["ipywidgets", "matplotlib", "numpy", *more])

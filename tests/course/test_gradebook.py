@@ -93,6 +93,8 @@ def test_penalties_are_worked_out_afresh(tmp_path):
     said = autograde("grade", nbgrader_folder(tmp_path, people), "--course", course)
     totals = {"punctual": 7, "graced": 7, "minutes": 5.5, "day": 4, "weeks": 0, "let": 7}
     assert grades(course) == totals
+    assert "Due Wednesday 1 July 2026, 23:59 PDT, with 15% a day late. Penalised: 3." in said
+    assert "let has until Friday 3 July 2026, 12:00 PDT. Penalised: 0." in said
     assert "typo has an extension, but no hand-in" in said
     assert "a penalty of 3, for 2 days late at 15% a day" in page(course, "day")
     with nbgrader_book(course) as book:

@@ -8,6 +8,7 @@ from datetime import datetime
 import nbformat
 import pytest
 
+from autograde.lms.moodle_worksheet import Worksheet
 from tests.course.staff import (
     FILE,
     LESSON,
@@ -180,3 +181,73 @@ def test_of_two_hand_ins_for_one_assignment_the_later_counts(tmp_path):
     autograde("grade", work, "--course", course)
     assert grades(course, "score") == {"7712": 7}
     assert "Another hand-in, under hw, was not marked" in page(course)
+
+
+EXTENDED = "Submitted for grading - Extension granted until: Thursday, 5 March 2026, 11:59 PM"
+STATUSES = [
+    replace(PEOPLE[0], status="Draft (not submitted)"),
+    replace(PEOPLE[0], id="7712", when=LATE, status="Submitted for grading - 1 day 9 hours late"),
+    replace(PEOPLE[0], id="7713", when=LATE, status=EXTENDED),
+]
+
+
+def to_moodle(course, worksheet):
+    said = autograde("export", "--course", course, "--to", "moodle", "--template", worksheet)
+    return exported_totals("moodle", exported(course, "moodle", "grades")), said
+
+
+@pytest.mark.parametrize("as_roster", [True, False])
+def test_moodles_times_drafts_and_extensions_count_however_the_worksheet_comes(tmp_path, as_roster):
+    course, (download, worksheet) = new_course(tmp_path, POLICY), moodle(tmp_path, STATUSES)
+    autograde("grade", download, "--course", course, *["--roster", worksheet] * as_roster)
+    totals, said = to_moodle(course, worksheet)
+    assert totals == grades(course) == {"7711": None, "7712": 8, "7713": 10}
+    assert "only a draft" in said
+    assert "7713 has until Thursday 5 March 2026, 23:59 EST" in said
+    assert "1. Choose Upload grading worksheet" in said
+    set_policy(course, "count_drafts = true\n" + POLICY)
+    assert to_moodle(course, worksheet)[0]["7711"] == 10
+
+
+@pytest.mark.parametrize(
+    "status",
+    [
+        "Submitted for grading - Extension granted until: Thursday, March 5, 2026, 11:59 PM",
+        "Zur Bewertung abgegeben - Verlängertes Abgabeende bis: Donnerstag, 5. März 2026, 23:59",
+        "Submetido para avaliação - Prazo prolongado até quinta-feira, 5 mar. 2026, 23:59",
+        "Remis pour évaluation - Prolongation accordée jusqu'au&nbsp;: jeudi 5 mars 2026, 23:59",
+    ],
+)
+def test_an_extension_in_any_language(tmp_path, status):
+    worksheet = Worksheet(moodle(tmp_path, [replace(PEOPLE[0], status=status)])[1])
+    assert worksheet.extension(worksheet.rows[0]) == datetime(2026, 3, 5, 23, 59)
+
+
+def test_an_extension_on_moodle_keeps_the_answers_out_of_the_handouts(tmp_path):
+    course, answer = new_course(tmp_path, POLICY), "source/04_mlp_forward/solutions/linear_layer.py"
+    autograde("report", "--course", course)
+    assert (course / answer).exists()
+    people = [replace(PEOPLE[0], status=EXTENDED.replace("2026", "2099"))]
+    download, worksheet = moodle(tmp_path, people)
+    autograde("grade", download, "--course", course, "--roster", worksheet)
+    assert not (course / answer).exists()
+
+
+def test_a_time_in_the_template_is_not_given_to_older_work(tmp_path):
+    course, (download, worksheet) = new_course(tmp_path, POLICY), moodle(tmp_path, PEOPLE[:2])
+    autograde("grade", download, "--course", course, "--roster", worksheet)
+    totals, said = to_moodle(
+        course, moodle(tmp_path, [PEOPLE[0], replace(PEOPLE[1], when=LATE)])[1]
+    )
+    assert totals == {"7711": 10, "7712": None}
+    assert "Moodle has newer work" in said
+
+
+def test_extra_credit_from_formgrader_is_exported_and_scaled(tmp_path):
+    course = new_course(tmp_path, NO_QUESTIONS)
+    autograde("grade", downloads.canvas_zip(tmp_path / "s.zip", PEOPLE[:1]), "--course", course)
+    with nbgrader_book(course) as book:
+        book.find_grade("check-linear", LESSON, LESSON, "7711").extra_credit = 1
+    template = downloads.canvas_template(tmp_path / "t.csv", PEOPLE[:1], LESSON, 100)
+    autograde("export", "--course", course, "--to", "canvas", "--template", template, "--scale")
+    assert exported_totals("canvas", exported(course, "canvas", "grades")) == {"7711": 110}

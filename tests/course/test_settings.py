@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -61,6 +62,16 @@ def test_exercises_are_chosen_by_tag_and_name_and_scaled_to_the_total(read):
         ('"2027-02-01 23:59"', datetime(2027, 2, 1, 22, 59)),
         ("2027-02-01T23:59:00", datetime(2027, 2, 1, 22, 59)),
         ("2027-02-01T23:59:00-05:00", datetime(2027, 2, 2, 4, 59)),
+        ('"2027-02-01 21.30"', datetime(2027, 2, 1, 20, 30)),
+        ('"2027-2-1 9:00"', datetime(2027, 2, 1, 8)),
+        ('"2027-02-01 11:59 PM"', datetime(2027, 2, 1, 22, 59)),
+        ('"2027-02-01 12 pm"', datetime(2027, 2, 1, 11)),
+        ('"2027-02-01 24:00"', datetime(2027, 2, 1, 22, 59)),
+        ('"2027-02-01T21:30Z"', datetime(2027, 2, 1, 21, 30)),
+        ('"2027-02-01 21:30 -05:00"', datetime(2027, 2, 2, 2, 30)),
+        ('"1 February 2027, 21h30"', datetime(2027, 2, 1, 20, 30)),
+        ('"Feb 1, 2027"', datetime(2027, 2, 1, 22, 59, 59)),
+        ('"2027-10-31 02:30"', datetime(2027, 10, 31, 1, 30)),  # comes twice
         ("2027-07-01", datetime(2027, 7, 1, 21, 59, 59)),
     ],
 )
@@ -78,8 +89,26 @@ def test_deadlines_in_a_file_from_notepad(read, written, meant):
         ("[limits]\nlate_penalty = 5", "late_penalty belongs above the first [table]"),
         (OWN + 'time_zone = "UTC"', "time_zone belongs above the first [table]"),
         ("[limits]\nseconds = 0", "limits.seconds"),
-        ('late_penalty = "10%"', "late_penalty"),
-        ("late_penalty = 10%", "line 1"),
+        ("late_penalty = 0.1", "Write 10 for 10 per cent"),
+        ("late_penalty = 10%", "between straight quotes"),
+        (OWN + "deadline = 2027-02-01 23:59", "between straight quotes"),
+        ('[limits]\ntime_zone = "UTC"', "time_zone belongs above the first [table]"),
+        ('[limits]\ndeadline = "2027-02-01"', "deadline belongs under an [assignments.NAME] line"),
+        ("seconds = 5", "seconds belongs under [limits]"),
+        ('time_zone = "EST"', "ignores summer time"),
+        ('time_zone = "GMT"', "ignores summer time"),
+        (OWN + 'deadline = "11:59 PM"', "it has no date"),
+        (OWN + "deadline = 09:00:00", "has no date"),
+        (OWN + 'deadline = "2027-02-01 21"', "no time of day"),
+        (OWN + 'deadline = "2027-02-01 25:00"', "no such time of day"),
+        (OWN + 'deadline = "2027-02-01 21:30 EST"', "'EST' is not understood as a zone"),
+        (OWN + 'deadline = "2027-02-30"', "no such day"),
+        (OWN + "deadline = 9999-12-31", "the year 9999"),
+        (OWN + 'deadline = "9999-12-31 24:00"', "deadline"),
+        (
+            f'time_zone = "UTC"\n{OWN}deadline = 2027-02-01\nextensions = {{ ann = 2026-02-04 }}',
+            "the extension of ann, 2026-02-04 23:59, ends before the deadline",
+        ),
         ('time_zone = "Vancouver"', "'Vancouver' is not a zone"),
         (OWN + 'deadline = "2027-01-01"', "needs a time_zone"),
         (OWN + 'deadline = "01/02/2027"', "year-month-day"),
@@ -99,3 +128,26 @@ def test_deadlines_in_a_file_from_notepad(read, written, meant):
 def test_a_slip_is_named(read, text, named):
     with pytest.raises(CourseError, match=re.escape(named)):
         read(text)
+
+
+@pytest.mark.parametrize(("written", "meant"), [('"10%"', 10), ('"0,5 %"', 0.5), ("2.5", 2.5)])
+def test_a_penalty_in_per_cent(read, written, meant):
+    assert read(f"late_penalty = {written}")[LESSON].late_penalty == meant
+
+
+@pytest.mark.parametrize(
+    ("due", "came", "days"),
+    [
+        ("2027-02-01 23:59", "2027-02-01 23:59:59", 0),
+        ("2027-02-01 23:59", "2027-02-02 00:00:00", 1),
+        ("2027-02-01 23:59", "2027-02-02 23:59:30", 1),
+        ("2027-02-01 17:00", "2027-02-02 17:01:00", 2),
+        ("2027-02-01", "2027-02-02 00:00:00", 1),
+        ("2027-11-06 23:59", "2027-11-07 23:30:00", 1),  # a day of 25 hours
+        ("2027-03-13 23:59", "2027-03-15 00:30:00", 2),  # and one of 23
+    ],
+)
+def test_a_deadline_includes_its_minute_and_days_are_the_calendars(read, due, came, days):
+    it = read(f'time_zone = "america/new york"\n{OWN}deadline = "{due}"')[LESSON]
+    time = datetime.fromisoformat(came).replace(tzinfo=ZoneInfo("America/New_York"))
+    assert it.days_late("ann", time.astimezone(UTC)) == days

@@ -18,7 +18,7 @@ from tests.course.staff import (
     refusal,
     solved,
 )
-from tests.lms.downloads import write_table
+from tests.lms.downloads import as_workbook, write_table
 
 ANSWERS = {"007": 'Rank two.\n\nSo, no; "never".', "ann": "=1+1", "bob": None}
 
@@ -140,3 +140,26 @@ def test_rows_that_were_sorted_whole_or_made_anonymous_are_entered(course):
     first[1] = first[1].replace("\n", "\r\n")
     bring_in(course, write_table(course.parent / "a.csv", [*head, second, first]))
     assert grades(course) == {"007": 12, "ann": 10, "bob": 10}
+
+
+def test_a_sheet_that_was_saved_as_a_workbook(course):
+    path = as_workbook(filled(course, "a.csv", {"007": ["1.5", "Хорошо"], "ann": ["0", ""]}))
+    bring_in(course, path)
+    assert grades(course) == {"007": 11.5, "ann": 10, "bob": 10}
+    assert "Хорошо" in page(course, "007")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "comment", "is_read"),
+    [
+        *(("cp1252", text, True) for text in ("João", "Lefèvre", "créé à Noël", "Ação: “não”")),
+        *(("cp1251", text, False) for text in ("Да", "Хорошо, но почему?", "См. rank")),
+        ("cp1253", "Σωστά", False),
+        *((name, "σ² Да", True) for name in ("utf-8", "utf-16", "utf-16-le", "utf-16-be")),
+    ],
+)
+def test_a_comment_is_read_rightly_or_its_sheet_is_refused(course, encoding, comment, is_read):
+    path = filled(course, "a.csv", {"ann": ["1", comment]})
+    path.write_bytes(path.read_bytes().decode().encode(encoding, "replace"))
+    said = bring_in(course, path, expect=0 if is_read else 2)
+    assert (comment in page(course, "ann")) == is_read != ("save it as CSV UTF-8" in said)

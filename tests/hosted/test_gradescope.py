@@ -177,3 +177,28 @@ def test_student_code_reaches_no_reference_and_no_result(replica, landlock):
         aside.rename(library)
     assert results["score"] == 5
     assert all("PermissionError" in test["output"] for test in results["tests"][:3])
+
+
+def test_a_run_on_ones_own_computer_has_no_metadata(replica):
+    replica.unpack(LESSON)
+    (replica.root / "submission_metadata.json").unlink()
+    write_folder(replica.root / "submission", {FILE: saved(solved())})
+    assert replica.run()["score"] == 10
+
+
+def test_what_was_earned_is_written_when_the_time_is_up(replica):
+    """The capstone would go on for ever, with and without a stand-in for the faulty `block`."""
+    changes = {
+        "block": "def block(*args):\n    return 0",
+        "train_classifier": "def train_classifier(x, y, rng):\n    while block:\n        pass",
+    }
+    replica.unpack(LAST)
+    path = replica.root / "source" / "assignment.json"
+    facts = json.loads(path.read_bytes())
+    assert facts["seconds"] < 9 * 60
+    path.write_text(json.dumps(facts | {"seconds": 25}))
+    write_folder(replica.root / "submission", {"hw.ipynb": saved(solved(LAST, changes))})
+    results = replica.run()
+    assert scores(results) == catalog.sheet(LAST).points | {"block": 0, "train_classifier": 0}
+    assert "time for grading the whole hand-in was up" in results["tests"][-1]["output"]
+    assert "Gradescope's time ran out" in results["output"]

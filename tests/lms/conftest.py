@@ -21,6 +21,8 @@ def send(tmp_path):
         options = {"assignment": "MLP 1", "maximum": 20, **options}
         made = export(platform, marks, template=template, **options)
         out = write_folder(tmp_path / "out", made.files)
-        return SimpleNamespace(files=[out / name for name in made.files], problems=made.problems)
+        return SimpleNamespace(
+            files=[out / name for name in made.files], problems=made.problems, steps=made.steps
+        )
 
     return send

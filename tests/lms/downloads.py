@@ -7,9 +7,12 @@ takes the path of the table. Each returns its path. `MAKERS` pairs them by platf
 import csv
 import io
 import re
+import tarfile
 import zipfile
 from dataclasses import dataclass, field
 from datetime import datetime
+
+import openpyxl
 
 
 @dataclass
@@ -23,6 +26,7 @@ class Person:
     when: datetime = datetime(2026, 3, 2, 21, 5)
     late: bool = False
     group: str = ""
+    status: str = "Submitted for grading"  # in Moodle's worksheet
 
     @property
     def name(self):
@@ -51,6 +55,27 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def tarball(files, method="gz"):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=f"w:{method}") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def as_workbook(path):
+    """The table, as a spreadsheet opens it and saves it: whatever looks like a number is one."""
+    book = openpyxl.Workbook()
+    book.create_sheet("Notes", 0).append(["Not the table"])
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        for row in csv.reader(file):
+            book["Sheet"].append([float(c) if re.fullmatch(r"[\d.]+", c) else c for c in row])
+    book.save(path.with_suffix(".xlsx"))
+    return path.with_suffix(".xlsx")
 
 
 def write_zip(path, files):
@@ -116,7 +141,7 @@ def moodle_template(path, people, assignment="MLP 1", maximum=20, **saved):
     rows = [[*header, "Last modified (grade)", "Feedback comments"]]
     for p in people:
         when = f"{p.when:%A, %B} {p.when.day}, {p.when.year}, {' '.join(_clock(p.when))}"
-        when, status = (when, "Submitted") if p.files or p.group else ("-", "No submission")
+        when, status = (when, p.status) if p.files or p.group else ("-", "No submission")
         who = [f"Participant {p.id}", p.name, p.email, status, p.group]
         rows.append([*who, "", f"{maximum:.2f}", "Yes", when, "-", ""])
     if not any(p.group for p in people):

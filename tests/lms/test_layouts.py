@@ -53,7 +53,7 @@ def test_a_mixed_folder_with_litter(form, tmp_path, read):
         "ed": {},
     }
     assert [item.name for item in download.unplaced] == ["roster.csv"]
-    assert list(notes(download)) == ["di", "ed"]
+    assert list(notes(download)) == ["ed"]
 
 
 @pytest.mark.parametrize(
@@ -229,3 +229,120 @@ def test_nbgrader_timestamps(stamp, tmp_path, read):
     [hand_in] = read(write_folder(tmp_path / "d", files)).hand_ins
     expected = None if stamp in ("noon", "12:00 Mars") else utc("2026-03-02 12:00")
     assert (hand_in.submitted, bool(hand_in.notes)) == (expected, expected is None)
+
+
+def ids_and_files(download):
+    return {id: sorted(files) for id, files in contents(download).items()}
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {"team_1_4401_90001_hw.ipynb": ("4401", "hw.ipynb")},
+        {"a_1_4401_90001_hw.py": ("4401", "hw.py"), "b_1_4402_90002_hw.py": ("4402", "hw.py")},
+        {"team_12_LATE_4401_90001_2_hw.py": ("4401", "2_hw.py")},
+        {"team_1_4401_90001_02_linear_layer.ipynb": ("4401", "02_linear_layer.ipynb")},
+        {"7_4401_90001_hw.py": ("4401", "hw.py"), "team_1_4402_text.html": ("4402", "text.html")},
+        {"lee_4401_90001_2_hw.py": ("4401", "2_hw.py"), "ng_7_90002_02_a.py": ("7", "02_a.py")},
+        {"lee_440112_9000001_20261234_hw.py": ("440112", "20261234_hw.py")},
+        {
+            "lee_4401_90001_20261234_hw.py": ("4401", "20261234_hw.py"),
+            "team_2026_4402_90002_hw.py": ("4402", "hw.py"),
+            "ng_4403_90003_hw.py": ("4403", "hw.py"),
+        },
+    ],
+)
+def test_canvas_names_that_end_in_a_number_and_files_that_begin_with_one(expected, tmp_path, read):
+    download = read(write_zip(tmp_path / "d.zip", dict.fromkeys(expected, b"")))
+    assert download.platform == "canvas"
+    assert ids_and_files(download) == {id: [file] for id, file in expected.values()}
+
+
+def test_a_canvas_name_with_two_readings_needs_the_gradebook(tmp_path, read):
+    path = write_zip(tmp_path / "d.zip", {"team_2026_4401_90001_hw.py": b""})
+    with pytest.raises(PlatformError, match="user 2026 or 4401: give Canvas's gradebook"):
+        read(path)
+    for id, file in [("4401", "hw.py"), ("2026", "90001_hw.py")]:
+        roster = made.canvas_template(tmp_path / "t.csv", [replace(MARA, id=id)])
+        assert ids_and_files(read(path, roster=roster)) == {id: [file]}
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "101-55 - Ann Lee- {} - hw.ipynb",
+        "101-55 - Ann Lee - {}.ipynb",
+        "101-55 - Ann Lee- {}/hw.ipynb",
+    ],
+)
+def test_brightspace_resubmissions_are_one_student(form, tmp_path, read):
+    files = {form.format("Oct 5, 2026 304 PM"): b"new", form.format("Aug 29, 2026 208 PM"): b"old"}
+    [hand_in] = read(write_zip(tmp_path / "d.zip", files)).hand_ins
+    assert (hand_in.students[0].id, hand_in.students[0].name) == ("101", "Ann Lee")
+    assert [file.path.read_bytes() for file in hand_in.files] == [b"new"]
+    assert hand_in.submitted == utc("2026-10-05 19:04")
+
+
+def test_blackboard_in_french(tmp_path, read):
+    files = {}
+    for stamp, day in [("2026-10-04-10-00-00", "dimanche 4"), ("2026-10-05-10-00-00", "lundi 5")]:
+        receipt = f"Nom : Ann Lee (alee)\nTravail : TP 1\nDate : {day} octobre 2026 15 h 04 CEST\n"
+        files |= {f"TP 1_alee_Tentative_{stamp}.txt": receipt}
+        files |= {f"TP 1_alee_Tentative_{stamp}_hw.ipynb": day}
+    download = read(write_zip(tmp_path / "d.zip", files), zone="Europe/Paris")
+    assert contents(download) == {"alee": {"hw.ipynb": b"lundi 5"}}
+    assert download.hand_ins[0].submitted == utc("2026-10-05 13:04")
+
+
+@pytest.mark.parametrize("wrapper", ["", "week 1/"])
+@pytest.mark.parametrize(
+    ("platform", "names"),
+    [
+        ("Brightspace", ["101-55 - Ann Lee - 05.10.26/a.py", "102-55 - Bo Ng - 06.10.26/a.py"]),
+        ("Brightspace", ["1-5 - A B - Oct 5, 2026 304 PM/a.py", "1-5 - A B - 6 Oct/a.py"]),
+        ("Blackboard", ["HW_alee_2026-10-05-10-00-00_a.py"]),
+        ("Moodle", ["Ann Lee_7_assignsubmission/a.py", "Bo_8_assignsubmission/a.py"]),
+        ("Canvas", ["Lee-Ann_4401_90001_a.py", "Ng-Bo_4402_90002_a.py"]),
+        ("Gradescope", ["submission_5510001/a.py", "submission_5510002/a.py"]),
+        ("nbgrader's exchange", ["ann+hw+2026-10-05 10:00:00 UTC/a.py", "bo+hw+2026-10-05/a.py"]),
+    ],
+)
+def test_what_looks_like_a_platforms_is_never_a_plain_folder(
+    platform, names, wrapper, tmp_path, read
+):
+    with pytest.raises(PlatformError, match=f"looks like a download from {platform}"):
+        read(write_zip(tmp_path / "d.zip", {wrapper + name: b"" for name in names}))
+
+
+def test_brightspace_uploads_that_cannot_be_put_in_order_are_refused(tmp_path, read):
+    files = {f"1-5 - A B - {day} Smarch 2026 304 PM/a.py": b"" for day in (9, 10)}
+    with pytest.raises(PlatformError, match="last upload is not known"):
+        read(write_zip(tmp_path / "d.zip", files))
+
+
+@pytest.mark.parametrize(
+    ("folder", "names", "ids"),
+    [
+        ("d", "07-batch-norm-alice 07-batch-norm-bo-b", "alice bo-b"),
+        ("d", "07-batch-norm-alice", "alice"),
+        ("week-3", "week-3-alice week-3-bo", "alice bo"),
+        ("week-3-10-05-2026-01-02-03", "week-3-al-b week-3-al-c", "al-b al-c"),
+        ("d", "s-001 s-002", "s-001 s-002"),
+        ("d", "07-batch-norm-known 07-batch-norm-bo", "07-batch-norm-known bo"),
+    ],
+)
+def test_a_repository_is_named_for_its_login(folder, names, ids, tmp_path, read):
+    path = write_folder(tmp_path / folder, {f"{name}/a.py": b"" for name in names.split()})
+    download = read(path, lessons=LESSONS, known=["07-batch-norm-known"])
+    assert list(contents(download)) == ids.split()
+
+
+@pytest.mark.parametrize("ending", ["tar.gz", "tgz", "tar", "TAR.XZ", "tar.bz2"])
+def test_tarballs_are_opened(ending, tmp_path, read):
+    method = {"tgz": "gz", "tar": ""}.get(ending, ending[4:].lower())
+    own = made.tarball({"hw/a.ipynb": b"1", "hw/._a.ipynb": b"", "../b.py": b"2"}, method)
+    whole = made.tarball({f"ann.{ending}": own, f"bo/x.{ending}": own[:40]}, method)
+    download = read(write_folder(tmp_path, {f"d.{ending}": whole}) / f"d.{ending}")
+    assert contents(download) == {"ann": {"hw/a.ipynb": b"1"}, "bo": {}}
+    assert "leads out" in notes(download)["ann"]
+    assert "cut short" in notes(download)["bo"]

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from autograde.lms import Limits, PlatformError
-from tests.lms.downloads import MAKERS, Person, write_folder, write_zip, zipped
+from tests.lms.downloads import MAKERS, Person, tarball, write_folder, write_zip, zipped
 from tests.lms.looks import contents, notes
 
 SMALL = Limits(file_bytes=20_000, hand_in_bytes=30_000, hand_in_files=9, hand_in_entries=50)
@@ -26,6 +26,9 @@ def nested(depth):
         ("x.zip", zipped(dict.fromkeys("abc", bytes(15_000))), "limit of 30,000 bytes"),
         ("x.zip", zipped({str(n): b"" for n in range(45)}), "more files were left out"),
         ("x.zip", zipped({str(n): b"" for n in range(51)}), "limit of 50 entries"),
+        ("x.tgz", tarball({"bomb": bytes(10**6)}), "unpacks to over the limit"),
+        ("x.tgz", tarball({str(n): b"" for n in range(51)}), "limit of 50 entries"),
+        ("x.tgz", tarball({"a" * 2 * 10**6: b""}), "damaged"),
         ("x.zip", nested(3), "nested deeper"),
         ("x.zip", zipped({"a.py": b"1"})[:-9], "damaged"),
         ("x.zip", zipped({"a.py": b"abc"}, zipfile.ZIP_STORED).replace(b"abc", b"abd"), "CRC"),

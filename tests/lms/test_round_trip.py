@@ -145,6 +145,29 @@ def test_moodle_groups_whose_ids_are_also_students_ids(with_roster, tmp_path, re
     }
 
 
+@pytest.mark.parametrize("with_roster", [True, False])
+def test_moodle_groups_without_folders(with_roster, tmp_path, read, send, page):
+    path = made.moodle_zip(tmp_path / "d.zip", TEAM, after_plugin="_")
+    template = made.moodle_template(tmp_path / "t.csv", TEAM)
+    marks = marks_of(read(path, roster=template if with_roster else None), page=page)
+    assert exported_totals("moodle", send("moodle", marks, template).files[0]) == TEAM_TOTALS
+    assert len(send("moodle", marks).files) == 1 + with_roster  # no page for a group's number
+    alone = made.moodle_template(tmp_path / "t.csv", [replace(p, group="") for p in TEAM])
+    if not with_roster:
+        assert not any(exported_totals("moodle", send("moodle", marks, alone).files[0]).values())
+
+
+@pytest.mark.parametrize("platform", ["canvas", "moodle", "blackboard", "brightspace"])
+def test_a_workbook_gives_what_its_csv_gives(platform, tmp_path, read, send):
+    path, template = files_for(platform, tmp_path, CLASS)
+    workbook = made.as_workbook(template)
+    download = read(path, roster=workbook if platform == "moodle" else None)
+    assert (download.hand_ins[0].submitted is None) == (platform == "canvas")
+    grades = send(platform, marks_of(download), workbook).files[0]
+    assert grades.suffix == ".csv"
+    assert exported_totals(platform, grades) == TOTALS | {"105": None}
+
+
 def test_an_unknown_moodle_group_is_not_the_student_with_its_number(tmp_path, read, send, page):
     path = made.moodle_zip(tmp_path / "d.zip", [replace(TEAM[1], group="Renamed")])
     marks = marks_of(read(path), page=page)

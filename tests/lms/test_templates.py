@@ -16,7 +16,7 @@ WITH_TEMPLATES = ["canvas", "moodle", "blackboard", "brightspace"]
 
 
 def mark(platform, person=PEOPLE[0], **fields):
-    origin = {"platform": platform, "participant": True, "folder": "f"}
+    origin = {"platform": platform, "participant": True, "folder": "f", "name": "", "number": ""}
     return Mark(Student(person.id_on(platform), person.name), origin, 17.5, **fields)
 
 
@@ -148,7 +148,7 @@ def test_another_maximum_is_refused_and_nothing_is_written(platform, tmp_path, s
     ("platform", "text", "cause"),
     [
         ("canvas", "", "no header row with 'ID', 'Section'"),
-        ("canvas", "PK\x03\x04", "workbook"),
+        ("canvas", "PK\x03\x04", "no sound .xlsx"),
         ("canvas", 'Student,ID,Section,A (1)\n"Lee,1,,\n"Kim",2,,\n', "line 2: a quotation mark"),
         ("canvas", "Student,ID,Section,A (1)\nLee,1,A,17,5\n", "line 2 has more cells"),
         ("moodle", "Tunniste,Arvosana\nOsallistuja1,\n", "downloaded in English"),
@@ -168,3 +168,81 @@ def test_without_a_template_there_is_a_table_of_totals(platform, send):
     exported = send(platform, [Mark(Student("007", "=1+1"), {}, 2 / 3)])
     assert exported.files[0].read_text("utf-8").splitlines()[1] == "007,'=1+1,,0.67,20,"
     assert "--template" in said(exported)
+
+
+CANVAS = "Student,ID,SIS User ID,Section,MLP 1 (5)\nPoints Possible,,,,{}\n"
+
+
+def from_a_folder(**totals):
+    return [Mark(Student(id.strip("_")), {"platform": "folder"}, t) for id, t in totals.items()]
+
+
+@pytest.mark.parametrize("saved", ["1001.0", "1001.00", '"1001,0"', '"1,001"', "1.001E+03"])
+def test_ids_that_a_spreadsheet_took_for_numbers(fill, saved):
+    text = CANVAS.format(20) + "Ann,{},{},A,{}\nBo,{},,A,\n"
+    mended = saved.replace(saved.strip('"'), "1001")
+    canvas = [Mark(Student("1001"), {"platform": "canvas"}, 9)]
+    after, _ = fill("canvas", text.format(saved, "", "", "1002.0"), canvas)
+    assert after == text.format(mended, "", 9, "1002")
+    after, _ = fill("canvas", text.format(5, saved, "", 6), from_a_folder(_001001=9))
+    assert after == text.format(5, mended.replace("1001", "001001"), 9, 6)
+
+
+def test_lost_zeros_never_take_a_mark_to_another_student(fill):
+    kept = CANVAS.format(20) + "Ann,5,7,A,\nBo,6,008,A,\n"
+    assert fill("canvas", kept, from_a_folder(_007=9))[0] == kept
+    lost = CANVAS.format(20) + "Ann,5,7,A,\nBo,6,7,A,\n"
+    after, exported = fill("canvas", lost, from_a_folder(_007=9, _7=3))
+    assert after == lost
+    assert "ambiguous" in said(exported, "007")
+
+
+def test_ids_that_were_rounded_are_named_as_the_cause(fill):
+    text = CANVAS.format(20) + "Ann,5,1.23457E+11,A,\n"
+    after, exported = fill("canvas", text, from_a_folder(_123457000000=9))
+    assert after == text
+    assert "rounded its ids" in said(exported, "123457000000")
+
+
+def test_repositories_of_any_slug_match_their_logins(fill):
+    text = CANVAS.format(20) + "Ann,5,alice,A,{}\nBo,6,bo-b,A,{}\n"
+    marks = from_a_folder(**{"week-3-alice": 9, "week-3-bo-b": 3})
+    assert fill("canvas", text.format("", ""), marks)[0] == text.format(9, 3)
+
+
+@pytest.mark.parametrize("maximum", ['"1,500.00"', '"1.500,00"', '"1,500"', "1.500"])
+def test_a_maximum_in_the_thousands(fill, maximum):
+    text = CANVAS.format(maximum) + "Ann,101,,A,{}\n"
+    marks = [replace(mark("canvas"), total=1200)]
+    assert fill("canvas", text.format(""), marks, maximum=1500)[0] == text.format(1200)
+
+
+@pytest.mark.parametrize("platform", WITH_TEMPLATES)
+def test_marks_are_scaled_on_request(platform, tmp_path, send):
+    template = MAKERS[platform][1](tmp_path / "t.csv", PEOPLE, maximum=100)
+    exported = send(platform, [mark(platform)], template, scale=True)
+    assert made.exported_totals(platform, exported.files[0]) == {"101": 87.5, "102": None}
+    with pytest.raises(PlatformError, match="--scale needs"):
+        send(platform, [mark(platform)], scale=True)
+
+
+@pytest.mark.parametrize("platform", WITH_TEMPLATES)
+def test_extra_credit_is_exported(platform, tmp_path, send):
+    template = MAKERS[platform][1](tmp_path / "t.csv", PEOPLE)
+    exported = send(platform, [replace(mark(platform), total=21, extra=2)], template)
+    most = 20 if platform == "moodle" else 21  # Moodle skips a row that is over its maximum
+    assert made.exported_totals(platform, exported.files[0])["101"] == most
+    assert ("extra credit" in said(exported, "101")) == (platform in ("moodle", "brightspace"))
+
+
+def test_moodle_gets_a_date_that_it_can_read_and_steps_in_order(fill, tmp_path):
+    text = (
+        "Identificador;Nota;Nota máxima;Última modificação (nota)\nParticipante 101;{};20,00;{}\n"
+    )
+    (tmp_path / "page.html").write_bytes(b"")
+    marks = [mark("moodle", page=tmp_path / "page.html")]
+    after, exported = fill("moodle", text.format("", "segunda-feira, 14 set. 2026, 21:51"), marks)
+    assert after == text.format("17,5", "2026-09-14 21:51")
+    first, second = exported.steps
+    assert "MLP 1-grades.csv" in first and "separator to ';'" in first
+    assert second.startswith("Only then") and "MLP 1-feedback.zip" in second

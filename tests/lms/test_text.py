@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 from urllib.parse import unquote
 
 import pytest
+from babel.dates import format_datetime
 
 from autograde.lms import folder_name, folder_names
 from autograde.lms.cells import as_text, from_text, parse_number
@@ -62,7 +63,12 @@ def test_numbers():
     "text",
     [
         "Tuesday, March 17, 2026, 9:05\u202fPM",
-        "Tuesday, 17 March 2026 21:05:00 o'clock GMT",
+        "Tuesday, 17 March 2026 21:05:00 o'clock",
+        "mar, 17 mar 2026, 21:05",
+        "mar. 17 mars 2026 21 h 05",
+        "вторник, 17 марта 2026, 21:05",
+        "2026年3月17日 下午9:05",
+        "17 maaliskuu 2026 21.05",
         "Dienstag, 17. März 2026, 21:05",
         "mardi 17 mars 2026, 21:05",
         "martes, 17 de marzo de 2026, 9:05 p. m.",
@@ -79,8 +85,32 @@ def test_times(text):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("3/2/2026 21:05", "either way"), ("-", "no time"), ("2 maaliskuu 2026 9:05", "language")],
+    [
+        ("3/2/2026 21:05", "either way"),
+        ("-", "no time"),
+        ("5 listopada 2026 9:05", "language"),
+        ("2 Smarch 2026 9:05", "language"),
+        ("2026-02-30 9:05", "no such day"),
+        ("2026-02-03 9:05 PST", "PST"),
+    ],
 )
 def test_a_doubtful_time_is_not_guessed(text, cause):
     with pytest.raises(ValueError, match=cause):
         parse_time(text)
+
+
+@pytest.mark.parametrize("locale", ["pt_BR", "es", "fr", "de", "en_US", "en_GB", "it", "nl"])
+@pytest.mark.parametrize("pattern", ["EEEE, d MMM y, HH:mm", "EEE, d MMMM y, HH:mm"])
+def test_every_month_and_weekday_as_babel_spells_them(locale, pattern):
+    for time in (datetime(2027, month, month + 4, 21, 51) for month in range(1, 13)):
+        assert parse_time(format_datetime(time, pattern, locale=locale)) == time
+
+
+def test_weekdays_that_look_like_months():
+    assert parse_time("segunda-feira, 14 set. 2026, 21:51") == datetime(2026, 9, 14, 21, 51)
+    assert parse_time("mar, 5 ene 2027, 10:00") == datetime(2027, 1, 5, 10)
+
+
+@pytest.mark.parametrize("cell", ["1,500.00", "1.500,00", "1 500,00", "1\u202f500", "1'500.00"])
+def test_thousands(cell):
+    assert parse_number(cell) == 1500

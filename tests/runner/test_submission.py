@@ -1,10 +1,12 @@
 """Recognising a lesson, finding written answers, and choosing among a student's files."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
-from autograde.runner.submission import Master, Unreadable, choose, read_submission
+from autograde.runner.choosing import Candidate, choose
+from autograde.runner.submission import Master, Unreadable, read_submission
 from tests.runner.damage import answers, code, markdown, position, remove
 from tests.runner.made_up_lessons import LESSONS, WRITTEN, functions, notebook
 
@@ -146,16 +148,22 @@ def test_an_answer_merged_with_the_lessons_text_stops_there(read):
     assert read(book).written == WRITTEN
 
 
-def test_the_fullest_file_is_chosen_and_then_the_newest(read):
-    full, again = read(notebook(NORM), "a.ipynb"), read(notebook(NORM), "b.ipynb")
-    blank = read(notebook(NORM, solved=False), "c.ipynb")
-    assert choose([full]) == (full, ())
-    best, (note,) = choose([full, blank])
-    assert best is full and "a.ipynb was marked because it answers the most" in note
-    best, (note,) = choose([full, again, blank])
-    assert best is again and "newest" in note and "not marked: a.ipynb, c.ipynb" in note
+def test_a_stray_cell_under_a_questions_heading_is_not_added_to_its_answer(read):
+    for at in (1, None):
+        for prepare in (lambda book: book, stripped):
+            book = notebook(NORM)
+            stray = [markdown("## Question 1\nAsk about this on Tuesday."), markdown("And this.")]
+            book["cells"][at or len(book["cells"]) : at or 0] = stray
+            submission = read(prepare(book))
+            assert submission.written == WRITTEN
+            assert any("That cell was left out" in note for note in submission.notes)
 
 
-def test_a_written_answer_in_a_file_passed_over_is_pointed_out(read):
-    _, notes = choose([read(notebook(NORM), "a.ipynb"), read(solved(NORM), "b.ipynb")])
-    assert notes[1] == "a.ipynb holds a written answer that b.ipynb lacks."
+def test_the_fullest_file_is_chosen_and_a_written_answer_in_another_is_pointed_out(read):
+    full, bare = read(solved(NORM), "a.ipynb"), read(notebook(NORM, solved=False), "b.ipynb")
+    bare = replace(bare, written={"why": "Because."})
+    for files in ([full, bare], [bare, full]):
+        choice = choose(list(map(Candidate, files)))
+        assert choice.left == [full]
+        assert "a.ipynb was marked because it answers the most exercises" in choice.notes[0]
+        assert choice.notes[1] == "b.ipynb holds a written answer that a.ipynb lacks."

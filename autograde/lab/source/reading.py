@@ -2,12 +2,13 @@
 
 import json
 import re
+import warnings
 from pathlib import Path
 from typing import Any
 
 from autograde.lab.source.lines import DAMAGED, clean
 from autograde.lab.source.records import Cell, Document, Unreadable
-from autograde.lab.source.scripts import script_cells
+from autograde.lab.source.scripts import COLAB_HEADER, JUPYTER_MARK, script_cells
 
 MAX_BYTES = 200_000_000
 MAX_VALUES = 10_000_000  # JSON values cost far more memory than their bytes
@@ -24,19 +25,25 @@ OTHER_FORMATS = {
     r"(?i)(\xef\xbb\xbf)?\s*<(!doctype|!--|html|head|\?xml)": "a web page (HTML)",
     r"version https://git-lfs": "a Git LFS pointer",
 }
+FENCE = re.compile(r"^```+ ?(\{code-cell\}|\{python|i?python)", re.M)
 PYTHON = re.compile(r"^[# \t]*(def \w|import \w|from \S+ import |%%|In\[|\w+ *= *lambda\b)", re.M)
 
 
 def read_cells(path: str | Path, limit: int = MAX_BYTES) -> Document:
-    """Read a notebook, or one downloaded as a script. Outputs are not kept."""
+    """Read a notebook, or one saved as Markdown or a script. Outputs are not kept."""
     text, notes = _decode(_read(Path(path), limit))
+    form = "notebook"
     if not text.strip():
         raise Unreadable("The file is empty.")
     if re.match(r"\s*[{\[]", text):
         cells, metadata = _notebook(_load(text))
+    elif (dialect := _markdown_dialect(text)) and Path(path).suffix.lower() != ".py":
+        _check_size(text.count("\n```") // 2, len(text))
+        (cells, metadata), form = _notebook(_from_markdown(text, dialect)), "markdown"
     elif PYTHON.search(script := re.sub(r"\r\n?", "\n", text[:MAX_TEXT])):
         _check_size(0, len(text))
         cells, metadata = script_cells(script), {}
+        form = "script"
         notes.append("The file is a Python script, not a notebook; it was divided into cells.")
     else:
         raise Unreadable("The file is neither a notebook nor Python code.")
@@ -44,7 +51,7 @@ def read_cells(path: str | Path, limit: int = MAX_BYTES) -> Document:
     if any(DAMAGED.search(cell.source) for cell in cells):
         notes.append("Null bytes or broken characters in the file were replaced.")
     cleaned = tuple(Cell(cell.kind, clean(cell.source), cell.labels) for cell in cells)
-    return Document(cleaned, metadata, tuple(notes))
+    return Document(cleaned, metadata, tuple(notes), form)
 
 
 def notebook_cells(notebook: dict[str, Any]) -> list[Cell]:
@@ -57,6 +64,25 @@ def notebook_cells(notebook: dict[str, Any]) -> list[Cell]:
         raise Unreadable("The file is JSON but not a notebook: it has no list of cells.")
     _check_size(len(cells), 0)
     return [_cell(cell, number) for number, cell in enumerate(cells, 1)]
+
+
+def _markdown_dialect(text: str) -> str | None:
+    """An exported script can hold fences too, in the strings that were Markdown cells."""
+    fence = FENCE.search(text)
+    if not fence or COLAB_HEADER.search(text, 0, 1000) or JUPYTER_MARK.search(text):
+        return None
+    return {"{code-cell}": "md:myst", "{python": "Rmd"}.get(fence[1], "md")
+
+
+def _from_markdown(text: str, dialect: str) -> Any:
+    try:
+        import jupytext  # slow to import, and students may not have it
+
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return jupytext.reads(re.sub(r"\r\n?", "\n", text), fmt=dialect)
+    except Exception as error:  # it passes on whatever its parsers raise
+        raise Unreadable("The file is Markdown that cannot be read as a notebook.") from error
 
 
 def _read(path: Path, limit: int) -> bytes:

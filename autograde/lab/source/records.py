@@ -24,6 +24,7 @@ class Document:
     cells: tuple[Cell, ...]
     metadata: dict[str, Any]
     notes: tuple[str, ...] = ()
+    form: str = "notebook"  # or "markdown", or "script"
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,11 @@
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+import numpy as np
 
 from autograde.runner.child import readable
 
@@ -31,10 +34,25 @@ class Sandbox:
         if sys.platform == "linux":  # Landlock's first layer
             rules = self._rules([*self._allowed, "/proc"], folder)
             rules.block_network()
+            if self._leaves_python_usable(rules):
+                self._nono.apply_seccomp(rules)
+            else:
+                self._nono = None
+
+    def _leaves_python_usable(self, rules: Any) -> bool:
+        """On some file systems, such as WSL's /mnt/c, Landlock denies even what it has granted.
+
+        It cannot be taken off again, so a process of its own tries it.
+        """
+        if (pid := os.fork()) == 0:
             try:
                 self._nono.apply_seccomp(rules)
-            except RuntimeError:
-                self._nono = None
+                for module in (os, np):
+                    Path(str(module.__file__)).read_bytes()
+                os._exit(0)
+            finally:
+                os._exit(1)
+        return os.waitpid(pid, 0)[1] == 0
 
     def __bool__(self) -> bool:
         return self._nono is not None

@@ -1,0 +1,61 @@
+"""Deadlines, zones and penalties as people type them. What cannot have been meant is refused."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from autograde.lms.cells import parse_number
+from autograde.lms.times import parse_day, parse_time
+
+EXAMPLE = 'Write year-month-day, and a time if it is not the end of that day: "2027-02-01 21:30"'
+END_OF_DAY = time(23, 59, 59)
+
+
+def moment(value: Any) -> datetime:
+    try:
+        found = _from_text(value) if isinstance(value, str) else value
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{value!r} cannot be used, since {error}. {EXAMPLE}") from None
+    if type(found) is date:
+        found = datetime.combine(found, END_OF_DAY)
+    if not isinstance(found, datetime):
+        raise ValueError(f"{value} has no date. {EXAMPLE}")
+    if not 1970 < found.year < 9000:
+        raise ValueError(f"the year {found.year} cannot be meant. For no deadline, leave it out")
+    return found
+
+
+def _from_text(text: str) -> date:
+    if len(re.findall(r"\d+", text)) <= 3 and not re.search(r"(?i):|\d ?[ap]\.?m", text):
+        return parse_day(text).date()
+    found = parse_time(text)
+    return found - timedelta(minutes=1) if "24:00" in text and not found.hour else found
+
+
+def zone(name: Any) -> ZoneInfo:
+    advice = 'Name a city, such as "America/New_York", or write "UTC"'
+    try:
+        found = ZoneInfo(name)
+    except (KeyError, ValueError, TypeError, OSError):
+        spelt = str(name).strip().replace(" ", "_").lower()
+        known = next((each for each in available_timezones() if each.lower() == spelt), None)
+        if not known:
+            raise ValueError(f"{name!r} is not a zone's name. {advice}") from None
+        found = ZoneInfo(known)
+    is_fixed = found.utcoffset(datetime(2025, 1, 1)) == found.utcoffset(datetime(2025, 7, 1))
+    if is_fixed and re.fullmatch(r"[A-Z][MS]T|Etc/GMT[-+][1-9]\d?", found.key):
+        raise ValueError(f"{name!r} is a fixed offset, which ignores summer time. {advice}")
+    return found
+
+
+def per_cent(value: Any) -> Any:
+    if isinstance(value, str) and value.strip().endswith("%"):
+        return parse_number(value.strip().removesuffix("%"))
+    number = parse_number(value) if isinstance(value, str) else value
+    if isinstance(number, float) and 0 < number < 1:
+        raise ValueError(
+            f"{number:g} would be {number:g} per cent a day. Write {100 * number:g} for "
+            f'{100 * number:g} per cent, or "{number:g}%" if you mean so little'
+        )
+    return number
