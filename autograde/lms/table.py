@@ -18,7 +18,7 @@ from .workbook import sheets_as_csv
 LARGEST = 100 * MB
 MOST_TITLE_ROWS = 50
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 BOMS = {codecs.BOM_UTF16_LE: "utf_16_le", codecs.BOM_UTF16_BE: "utf_16_be"}
 # What Windows-1252 makes of a word in another alphabet, such as Cyrillic or Greek.
 GARBLED = re.compile(r"(?<![^\W\d_])[À-ÖØ-öø-ÿ]{2,}(?![^\W\d_])|[À-ÿ]{4}")
@@ -99,7 +99,11 @@ def read_table(path: Path, wanted_headers: Sequence[Header]) -> Table:
         return _in_workbook(path, data, wanted)
     # The header is plain text whatever students wrote below it, so only the start is weighed.
     best = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=32, threshold=1).best()
-    if best is None or (best.encoding == "cp1252" and GARBLED.search(str(best))):
+    if (
+        best is None
+        or "\0" in str(best)
+        or (best.encoding == "cp1252" and GARBLED.search(str(best)))
+    ):
         raise PlatformError(
             f"{path.name} is in an encoding that cannot be told, or is an old workbook: save it "
             "as CSV UTF-8, or as .xlsx."

@@ -155,7 +155,8 @@ def test_a_sheet_that_was_saved_as_a_workbook(course):
         *(("cp1252", text, True) for text in ("João", "Lefèvre", "créé à Noël", "Ação: “não”")),
         *(("cp1251", text, False) for text in ("Да", "Хорошо, но почему?", "См. rank")),
         ("cp1253", "Σωστά", False),
-        *((name, "σ² Да", True) for name in ("utf-8", "utf-16", "utf-16-le", "utf-16-be")),
+        *((name, "σ² Да", True) for name in ("utf-8", "utf-16")),
+        ("utf-16-le", "No mark in front says which", False),
     ],
 )
 def test_a_comment_is_read_rightly_or_its_sheet_is_refused(course, encoding, comment, is_read):
