@@ -17,6 +17,7 @@ lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # The lowest version that pyproject.toml allows of each dependency, in an environment of its own.
 LOWEST := .venv/lowest

@@ -73,8 +73,8 @@ def check(
     as_json: Annotated[bool, Option("--json", help="Print a list of results.")] = False,
 ) -> None:
     """Run the public checks. With no file, or a folder, show progress through the course."""
+    from autograde.course.checking import check_files
     from autograde.course.learner_folder import course_notebooks
-    from autograde.course.selfcheck import check_files
 
     folder = (
         notebooks.pop() if notebooks and len(notebooks) == 1 and notebooks[0].is_dir() else None
@@ -125,7 +125,7 @@ def release(
 ) -> None:
     """Make or update the course folder, with each assignment's zips."""
     from autograde.course import handouts
-    from autograde.hosted import packing
+    from autograde.gradescope import packing
 
     with _opened(course, create=True) as it:
         handouts.release(it)
@@ -151,7 +151,7 @@ def grade(
 
     grading.require_usable(path)
     with _opened(course) as it, terminal.progress_bar() as progress:
-        options = grading.Options(jobs, student, assignment, roster, unconfined)
+        options = grading.GradeOptions(jobs, student, assignment, roster, unconfined)
         graded = grading.grade(it, path, options, progress)
     terminal.graded(course, graded)
 
@@ -159,7 +159,7 @@ def grade(
 @app.command()
 def sheets(course: CourseDir) -> None:
     """Write a marking sheet for each written question, with its rubric."""
-    from autograde.course.sheets import write_sheets
+    from autograde.course.marking_sheets import write_sheets
 
     with _opened(course) as it:
         written, problems = write_sheets(it)
@@ -176,8 +176,8 @@ def marks(
     ] = False,
 ) -> None:
     """Bring filled-in marking sheets into the gradebook. Exit 1 if a mark was left out."""
-    from autograde.course.publishing import publish
-    from autograde.course.sheets import read_sheets
+    from autograde.course.marking_sheets import read_sheets
+    from autograde.course.views import publish
 
     with _opened(course) as it:
         count, problems = read_sheets(it, filled, overwrite)
@@ -190,7 +190,7 @@ def marks(
 @app.command()
 def report(course: CourseDir) -> None:
     """Write grades.csv and the pages again, with the latest marks and deadlines."""
-    from autograde.course.publishing import publish
+    from autograde.course.views import publish
 
     with _opened(course) as it:
         terminal.published(course, publish(it))
@@ -221,7 +221,9 @@ def export(
     from autograde.course import exporting
 
     with _opened(course) as it:
-        options = exporting.Options(to.lower(), assignment, template, column, overwrite, scale)
+        options = exporting.ExportOptions(
+            to.lower(), assignment, template, column, overwrite, scale
+        )
         terminal.exported(exporting.export(it, options))
 
 
@@ -255,7 +257,7 @@ def main() -> None:
     except Exception as error:
         from autograde.build.materials import BuildError
         from autograde.course.files import CourseError
-        from autograde.course.papers import MachineFault
+        from autograde.course.marker import MachineFault
         from autograde.lms import PlatformError
         from autograde.runner.launch import RunnerError
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from autograde.judge.verdict import Verdict
+    from autograde.judge.scoring.verdict import Verdict
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -27,8 +27,8 @@ def pytest_collection(session: pytest.Session) -> bool | None:
     config = session.config
     if not config.option.notebook:
         return None
+    from autograde.course.checking import check_files
     from autograde.course.files import CourseError
-    from autograde.course.selfcheck import check_files
 
     paths = [Path(given) for given in config.option.notebook]
     try:
@@ -38,7 +38,7 @@ def pytest_collection(session: pytest.Session) -> bool | None:
     for path, result in zip(paths, results, strict=True):
         parent = Notebook.from_parent(session, path=path.resolve(), nodeid=path.as_posix())
         session.items += [
-            Exercise.from_parent(parent, name=verdict.id, verdict=verdict)
+            ExerciseTest.from_parent(parent, name=verdict.id, verdict=verdict)
             for verdict in result.exercises
         ]
     for item in session.items:
@@ -54,7 +54,7 @@ class Notebook(pytest.File):
         return [item for item in self.session.items if item.parent is self]
 
 
-class Exercise(pytest.Item):
+class ExerciseTest(pytest.Item):
     def __init__(self, *, verdict: Verdict, **options: Any) -> None:
         super().__init__(**options)
         self.verdict = verdict

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from autograde.build import keys, materials
 from autograde.judge import catalog
-from autograde.judge.trial import readings_of
+from autograde.judge.scoring.cases import readings_of
 from autograde.lessons.deep_mlp.capstone import TIERS
 
 LESSON, NAME, SEEDS = "09_deep_mlp", "train_classifier", 10

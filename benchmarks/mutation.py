@@ -14,9 +14,9 @@ import tomllib
 
 from autograde.build import code, materials
 from autograde.judge import catalog
-from autograde.judge.local import Local
-from autograde.judge.marking import Marker, Scheme
-from autograde.judge.verdict import Verdict
+from autograde.judge.calling.local import Local
+from autograde.judge.scoring.marking import Marker, Scheme
+from autograde.judge.scoring.verdict import Verdict
 from benchmarks.mutants import mutants
 
 SURVIVORS = Path(__file__).with_name("survivors.toml")

@@ -8,8 +8,8 @@ import numpy as np
 
 from autograde.build import keys, materials
 from autograde.judge import catalog
-from autograde.judge.local import Local
-from autograde.judge.marking import Marker, Scheme
+from autograde.judge.calling.local import Local
+from autograde.judge.scoring.marking import Marker, Scheme
 
 _counter = itertools.count()
 

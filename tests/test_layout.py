@@ -1,4 +1,4 @@
-"""Which package may import which, and what the project says that it needs."""
+"""What the project says that it needs. Which package may import which is in pyproject.toml."""
 
 import ast
 import sys
@@ -10,20 +10,8 @@ from packaging.utils import canonicalize_name
 
 from autograde.build.rebuild import CHECKOUT
 from autograde.build.requirements import requirements
-from autograde.hosted import packing
+from autograde.gradescope import packing
 from tests.environments import PROJECT
-
-MAY_IMPORT = {
-    "judge": "",
-    "lab": "judge",
-    "lms": "judge",
-    "report": "judge",
-    "runner": "judge lab",
-    "lessons": "judge lab",
-    "build": "judge lab lessons",
-    "course": "judge lab build lms report runner",
-    "hosted": "judge build course lms runner",
-}
 
 
 def imports(folder):
@@ -38,12 +26,6 @@ def imports(folder):
 
 def outside(folder):
     return {name[0] for name in imports(folder)} - {"autograde", *sys.stdlib_module_names}
-
-
-@pytest.mark.parametrize("package", MAY_IMPORT)
-def test_imports_point_one_way(package):
-    used = {name[1] for name in imports(f"autograde/{package}") if name[0] == "autograde"}
-    assert used - {package, "atomic"} <= {*MAY_IMPORT[package].split()}
 
 
 def test_the_references_and_the_judge_need_only_numpy():

@@ -8,14 +8,15 @@ from dataclasses import replace
 
 from autograde.build import code, materials, notebook
 from autograde.build.requirements import requirements
-from autograde.judge import catalog, key
-from autograde.judge.exercise import module_of
-from autograde.judge.key import Sheet
-from autograde.judge.mistake import Function
+from autograde.judge import answer_key, catalog
+from autograde.judge.answer_key import Sheet
+from autograde.judge.authoring.exercise import module_of
+from autograde.judge.authoring.mistake import Function
 
 Files = dict[str, bytes]  # by path, with forward slashes
 
 PACKAGE = catalog.LESSONS.parent
+FOR_STUDENTS = ("judge", "lab", "submission")
 SUPPORT_CELL = """\
 # @title Support code: run this cell, and leave it as it is { display-mode: "form" }
 import base64, io, sys, tempfile, zipfile
@@ -50,13 +51,13 @@ def _with_earlier(sheets: list[Sheet]) -> list[Sheet]:
 def support(sheets: list[Sheet], given_away: Collection[str]) -> Files:
     """With the checks of earlier lessons, a notebook can tell that the student's own functions
     from those pass, and use them."""
-    engine = [*PACKAGE.glob("judge/*.py"), *PACKAGE.glob("lab/**/*.py")]
+    engine = [path for name in FOR_STUDENTS for path in (PACKAGE / name).rglob("*.py")]
     paths = [PACKAGE / "__init__.py", catalog.LESSONS / "__init__.py", *engine]
     files: Files = {}
     for sheet in _with_earlier(sheets):
         paths += materials.public_modules(sheet.lesson)
         stored = f"autograde/lessons/{catalog.folder(sheet.lesson).name}/{catalog.STORED}"
-        files[stored] = key.dumps(replace(sheet, answers={})).encode()
+        files[stored] = answer_key.dumps(replace(sheet, answers={})).encode()
     files |= {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
     library = {"__init__": '"""Answers of assignments that are closed."""\n'}
     for module, source in (library | code.library(revealed(sheets, given_away))).items():

@@ -8,8 +8,8 @@ from functools import cache
 from types import FunctionType, ModuleType
 from typing import Any
 
-from autograde.judge.mistake import Answer, Function
-from autograde.judge.survey import globals_read
+from autograde.judge.authoring.mistake import Answer, Function
+from autograde.judge.calling.inspection import globals_read
 
 STUB = "    # YOUR CODE HERE\n    raise NotImplementedError()"
 

@@ -10,14 +10,14 @@ import numpy as np
 from autograde.build import code, materials, text
 from autograde.build.materials import BuildError
 from autograde.judge import catalog
-from autograde.judge.exercise import Exercise
-from autograde.judge.influence import Caller, influence
-from autograde.judge.key import Key, Known, Sheet
-from autograde.judge.local import Local
-from autograde.judge.mistake import Function, Mistake
-from autograde.judge.probe import Draw, Probe
-from autograde.judge.subject import Request
-from autograde.judge.trial import Trial, observe, split
+from autograde.judge.answer_key import Key, Known, Sheet
+from autograde.judge.authoring.exercise import Exercise
+from autograde.judge.authoring.mistake import Function, Mistake
+from autograde.judge.authoring.probe import Draw, Probe
+from autograde.judge.calling.local import Local
+from autograde.judge.calling.subject import Request
+from autograde.judge.diagnosis.influence import Caller, influence
+from autograde.judge.scoring.cases import Trial, observe, split
 
 PUBLIC_SEED = "public"
 

@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from autograde.judge import catalog
-from autograde.judge.exercise import module_of
-from autograde.judge.mistake import Answer, Function, Mistake
+from autograde.judge.authoring.exercise import module_of
+from autograde.judge.authoring.mistake import Answer, Function, Mistake
 
 PRIVATE = ("mistakes", "accepted")  # how the names of a lesson's private modules begin
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from autograde.build import code, materials, text
-from autograde.judge.exercise import module_of
-from autograde.judge.key import Sheet
+from autograde.judge.answer_key import Sheet
+from autograde.judge.authoring.exercise import module_of
 
 Json = dict[str, Any]
 Edition = Literal["student", "solved", "source"]

@@ -10,8 +10,9 @@ import numpy as np
 from autograde import atomic
 from autograde.build import keys, notebook
 from autograde.build.materials import BuildError
-from autograde.judge import catalog, key
-from autograde.lab.source import Unreadable, read_cells
+from autograde.judge import answer_key, catalog
+from autograde.submission.cells import Unreadable
+from autograde.submission.read.files import read_cells
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
@@ -35,8 +36,8 @@ def is_current(stored: Any, fresh: Any) -> bool:
 
 def store_answers(lesson: str) -> None:
     path, fresh = catalog.folder(lesson) / catalog.STORED, keys.sheet_for(lesson)
-    if not path.exists() or not is_current(key.load(path), fresh):
-        atomic.write(path, key.dumps(fresh))
+    if not path.exists() or not is_current(answer_key.load(path), fresh):
+        atomic.write(path, answer_key.dumps(fresh))
         catalog.sheet.cache_clear()
 
 

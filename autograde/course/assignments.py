@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from autograde.course.files import CourseError
 from autograde.course.settings import Options, Settings, unknown
 from autograde.judge import catalog
-from autograde.judge.exercise import TAGS, module_of
-from autograde.judge.key import Sheet
+from autograde.judge.answer_key import Sheet
+from autograde.judge.authoring.exercise import TAGS, module_of
 
 
 @dataclass(frozen=True)

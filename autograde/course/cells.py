@@ -16,7 +16,7 @@ from sqlalchemy.exc import DatabaseError
 from autograde.build import notebook
 from autograde.course.course import COURSE_ID, Course
 from autograde.course.files import CourseError
-from autograde.judge.key import Sheet
+from autograde.judge.answer_key import Sheet
 
 
 def _stamp_if_new(url: URL) -> None:

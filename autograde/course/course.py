@@ -12,7 +12,7 @@ from autograde.course.files import CourseError, Folder
 from autograde.course.outputs import Outputs
 from autograde.course.settings import Settings
 from autograde.judge import catalog
-from autograde.judge.exercise import module_of
+from autograde.judge.authoring.exercise import module_of
 from autograde.runner.limits import Limits
 
 COURSE_ID = "mlp"

@@ -14,7 +14,7 @@ from autograde.judge import catalog
 from autograde.lms import Student
 from autograde.lms.made_up import canvas_class
 from autograde.lms.names import squashed
-from autograde.lms.table import read_table
+from autograde.lms.table.reading import read_table
 
 SIZE = 30
 LESSON = "07_batch_norm"

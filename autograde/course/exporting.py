@@ -8,8 +8,8 @@ from autograde import atomic, lms
 from autograde.course import files
 from autograde.course.course import Course
 from autograde.course.files import CourseError
-from autograde.course.publishing import publish
 from autograde.course.results import Record, records
+from autograde.course.views import publish
 from autograde.course.worksheet_times import take_times
 from autograde.report.notebooks import for_student
 from autograde.report.overview import Overview
@@ -19,7 +19,7 @@ HANDED_IN_AGAIN = "Moodle has newer work than was graded: download it, and grade
 
 
 @dataclass(frozen=True)
-class Options:
+class ExportOptions:
     platform: str
     assignment: str | None = None
     template: Path | None = None
@@ -36,7 +36,7 @@ class Upload:
     deadlines: list[str]
 
 
-def export(course: Course, options: Options) -> dict[str, Upload]:
+def export(course: Course, options: ExportOptions) -> dict[str, Upload]:
     """By assignment. People's marks are read afresh, and penalties worked out afresh."""
     platform, only = options.platform, options.assignment
     if platform not in lms.PLATFORMS:
@@ -77,11 +77,11 @@ def export(course: Course, options: Options) -> dict[str, Upload]:
         }
 
 
-def _folder(course: Course, name: str, options: Options) -> Path:
+def _folder(course: Course, name: str, options: ExportOptions) -> Path:
     return course.folder.root / "export" / name / options.platform
 
 
-def _require_unedited(course: Course, name: str, options: Options) -> None:
+def _require_unedited(course: Course, name: str, options: ExportOptions) -> None:
     """Neither a new file without the edits nor an old one with them would be right to upload."""
     out, template = _folder(course, name, options), options.template
     if template and template.resolve().parent == out and template.name.startswith(f"{name}-"):
@@ -99,7 +99,7 @@ def _upload(
     overview: Overview,
     marks: list[lms.Mark],
     warnings: list[lms.Problem],
-    options: Options,
+    options: ExportOptions,
 ) -> Upload:
     name = overview.assignment
     record = course.folder.hidden / "exported" / f"{name}.json"

@@ -15,19 +15,20 @@ from autograde.course.course import Course
 from autograde.course.files import CourseError
 from autograde.course.identity import Owned, Register
 from autograde.course.placing import place
-from autograde.course.publishing import publish
 from autograde.course.refreshing import refresh
 from autograde.course.results import Record, Result, records
+from autograde.course.views import publish
 from autograde.course.workers import Done, Job, Read
-from autograde.lab.source import Unreadable, read_cells
 from autograde.lms import Download, File, HandIn, is_archive, read_download
 from autograde.report.overview import Overview
+from autograde.submission.cells import Unreadable
+from autograde.submission.read.files import read_cells
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
 
 
 @dataclass(frozen=True)
-class Options:
+class GradeOptions:
     jobs: int | None = None
     student: str | None = None
     assignment: str | None = None
@@ -58,7 +59,7 @@ def require_usable(path: Path) -> None:
             raise CourseError(f"{path}: {error.cause}") from None
 
 
-def grade(course: Course, path: Path, options: Options, progress: Progress) -> Graded:
+def grade(course: Course, path: Path, options: GradeOptions, progress: Progress) -> Graded:
     if options.assignment:
         course.named(options.assignment)
     submitted = course.folder.root / "submitted"

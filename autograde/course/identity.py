@@ -11,7 +11,7 @@ from autograde.course.gradebook import gradebook, hand_on
 from autograde.course.placing import Placed
 from autograde.course.results import Record
 from autograde.lms import Origin, Student, folder_names
-from autograde.lms.moodle import is_as_downloaded
+from autograde.lms.platforms.moodle import is_as_downloaded
 
 STEPS = ("submitted", "autograded")
 NO_WORKSHEET = "Graded without the worksheet this time, so the earlier time and group stand."

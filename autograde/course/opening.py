@@ -17,7 +17,7 @@ from autograde.course.files import CourseError, Folder
 from autograde.course.outputs import Outputs
 from autograde.course.refreshing import refresh
 from autograde.course.settings import read_settings
-from autograde.lms.litter import DESKTOP_LITTER
+from autograde.lms.archive.litter import DESKTOP_LITTER
 
 TEMPLATE = Path(__file__).with_name("course.toml")
 WELCOME = ("course.toml", "lessons")  # what a folder may hold before it becomes a course

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from autograde.course.course import Course
 from autograde.course.workers import Read
-from autograde.judge.exercise import module_of
-from autograde.judge.verdict import listed
+from autograde.judge.authoring.exercise import module_of
+from autograde.judge.scoring.verdict import listed
 from autograde.lms import Download, HandIn
 from autograde.lms.names import squashed
-from autograde.runner.choosing import Candidate, choose
+from autograde.submission.choosing import Candidate, choose
 
 # A platform's download is for one assignment. A notebook of another that only a few students
 # sent is a slip, and must not replace their work on that one.

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
-from autograde.lms.cells import parse_number
+from autograde.lms.table.cells import parse_number
 from autograde.lms.times import parse_day, parse_time
 
 EXAMPLE = 'Write year-month-day, and a time if it is not the end of that day: "2027-02-01 21:30"'

@@ -7,7 +7,7 @@ from pathlib import Path
 from autograde import atomic
 from autograde.course import files
 from autograde.course.course import COURSE_ID, Course
-from autograde.judge import key
+from autograde.judge import answer_key
 
 NBGRADER_CONFIG = f'''"""For stock nbgrader, whose feedback and export overwrite none of ours."""
 
@@ -73,7 +73,7 @@ def _write_keys(course: Course, dropped: list[str], outdated: list[str]) -> None
     set_cells(course, dropped + outdated)
     for sheet in (sheet for name in outdated for sheet in course.assignments[name].sheets):
         hidden = keys.hidden_keys(sheet.lesson, course.seed)
-        atomic.write(folder.hidden_keys(sheet.lesson), key.dumps(hidden))
+        atomic.write(folder.hidden_keys(sheet.lesson), answer_key.dumps(hidden))
         atomic.write(folder.master(sheet.lesson), notebook.dumps(notebook.notebook(sheet)))
     references = materials.references_up_to(course.lessons[-1])
     files.write_json(folder.references, {"modules": code.library(references.values())})
@@ -82,7 +82,7 @@ def _write_keys(course: Course, dropped: list[str], outdated: list[str]) -> None
 def _is_outdated_autograder(course: Course, path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
-            archive.getinfo("autograde/hosted/running.py")
+            archive.getinfo("run_autograder")
             facts = json.loads(archive.read("assignment.json"))
     except (KeyError, ValueError, zipfile.BadZipFile):
         return False  # not one of ours

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograde.course import files
 from autograde.course.files import FORMAT, Folder
-from autograde.judge.verdict import Verdict
+from autograde.judge.scoring.verdict import Verdict
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from autograde.course.assignments import Assignment
 from autograde.course.course import Course
 from autograde.course.gradebook import Ledger, Row
 from autograde.course.results import Record, Result
-from autograde.judge.key import Sheet
+from autograde.judge.answer_key import Sheet
 from autograde.report.standing import Item, Part, Standing
 
 BY_STAFF = "Staff gave this file in place of the one handed in, whose time stands."

@@ -17,15 +17,15 @@ from threadpoolctl import threadpool_limits
 from autograde import atomic
 from autograde.course import files
 from autograde.course.files import Folder
-from autograde.course.papers import MachineFault, Paper
+from autograde.course.marker import MachineFault, Paper
 from autograde.course.results import Result
 from autograde.lms import File
 from autograde.report.notebooks import for_formgrader
 from autograde.runner.launch import RunnerError
 from autograde.runner.limits import Limits
 from autograde.runner.protection import protection
-from autograde.runner.remote import Runner
-from autograde.runner.submission import Submission, Unreadable, read_submission
+from autograde.runner.runner import Runner
+from autograde.submission.answers import Submission, Unreadable, read_submission
 
 OUR_FAULT = "The grader itself failed on this file"
 

@@ -9,9 +9,10 @@ from autograde.course.assignments import Assignment
 from autograde.course.course import Course
 from autograde.course.refreshing import refresh
 from autograde.course.results import Record, records
-from autograde.lms import Student, moodle
-from autograde.lms.moodle_worksheet import Worksheet
-from autograde.lms.sorting import Sorting
+from autograde.lms import Student
+from autograde.lms.claims import Sorting
+from autograde.lms.platforms import moodle
+from autograde.lms.platforms.moodle_worksheet import Worksheet
 
 
 def take_times(course: Course, assignment: Assignment, path: Path) -> tuple[set[str], list[str]]:

@@ -3,12 +3,23 @@
 The names below are all that a lesson's `checks.py` and `mistakes.py` need.
 """
 
-from autograde.judge.compare import shaped
-from autograde.judge.exercise import Exercise, Lesson, Malformed, Reading, Readings
-from autograde.judge.mistake import accepted, mistake
-from autograde.judge.probe import Draw, Made, Probe, Probes, Seed, edge, extreme, probe
+from autograde.judge.authoring.exercise import Exercise, Lesson, Malformed, Reading, Readings
+from autograde.judge.authoring.mistake import accepted, mistake
+from autograde.judge.authoring.probe import (
+    Array,
+    Draw,
+    Made,
+    Probe,
+    Probes,
+    Seed,
+    edge,
+    extreme,
+    probe,
+)
+from autograde.judge.scoring.compare import shaped
 
 __all__ = [
+    "Array",
     "Draw",
     "Exercise",
     "Lesson",

@@ -4,7 +4,7 @@ import re
 from html import escape
 from itertools import zip_longest
 
-from autograde.judge.verdict import HEADLINES, Evidence, Table, Verdict
+from autograde.judge.scoring.verdict import HEADLINES, Evidence, Grid, Verdict
 
 # Text keeps the page's colour and the tints are translucent, so cards suit light and dark themes.
 GREEN, GREY, AMBER, RED, BLUE = "0,158,115", "136,136,136", "230,159,0", "213,94,0", "86,150,220"
@@ -76,7 +76,7 @@ def _evidence(evidence: Evidence) -> str:
     )
 
 
-def _table(table: Table) -> str:
+def _table(table: Grid) -> str:
     def cell(row: int, column: int, entry: str) -> str:
         style = "padding:.1em .5em;text-align:right;border:none;white-space:nowrap"
         if [row, column] in table.marked:
@@ -108,7 +108,7 @@ def text(verdict: Verdict) -> str:
     return "\n".join([head, *(f"  {line}" for line in lines)])
 
 
-def _lines(table: Table) -> list[str]:
+def _lines(table: Grid) -> list[str]:
     """Entries that differ carry a star."""
     width = max(len(entry) for row in table.rows for entry in row)
     return [f"{table.label}:"] + [

@@ -4,8 +4,8 @@ import importlib
 from functools import cache
 from pathlib import Path
 
-from autograde.judge import key
-from autograde.judge.exercise import Lesson, module_of
+from autograde.judge import answer_key
+from autograde.judge.authoring.exercise import Lesson, module_of
 
 LESSONS = Path(__file__).resolve().parent.parent / "lessons"
 STORED = "stored.json"
@@ -30,6 +30,6 @@ def lesson(name: str) -> Lesson:
 
 
 @cache
-def sheet(name: str) -> key.Sheet:
-    stored: key.Sheet = key.load(folder(name) / STORED)
+def sheet(name: str) -> answer_key.Sheet:
+    stored: answer_key.Sheet = answer_key.load(folder(name) / STORED)
     return stored

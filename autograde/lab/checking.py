@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from autograde.judge import card, key
-from autograde.judge.local import Local
-from autograde.judge.marking import Marker
-from autograde.judge.survey import reach
-from autograde.judge.verdict import Finding, Verdict, listed
+from autograde.judge import answer_key, card
+from autograde.judge.calling.inspection import reach
+from autograde.judge.calling.local import Local
+from autograde.judge.scoring.marking import Marker
+from autograde.judge.scoring.verdict import Finding, Verdict, listed
 from autograde.lab.display import notice, show
 from autograde.lab.session import Session, current, hidden_file, name_of, under_nbgrader
 
@@ -97,4 +97,4 @@ def use_hidden_probes() -> None:
         raise FileNotFoundError(
             f"No folder above {Path.cwd()} holds hidden/{name}: run autograde release."
         )
-    session.hidden = key.load(path)
+    session.hidden = answer_key.load(path)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 
 Data = tuple[Array, Array]  # (x, y), with one sample in each row
 # What a students' zip has to ask for, if its notebooks use this data set.

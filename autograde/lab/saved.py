@@ -16,16 +16,17 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import card, catalog
-from autograde.judge.exercise import module_of
-from autograde.judge.key import Sheet
-from autograde.judge.local import Local, quietly
-from autograde.judge.marking import Marker, Scheme
-from autograde.judge.survey import reach
-from autograde.judge.verdict import Verdict, listed
+from autograde.judge.answer_key import Sheet
+from autograde.judge.authoring.exercise import module_of
+from autograde.judge.calling.inspection import reach
+from autograde.judge.calling.local import Local, quietly
+from autograde.judge.scoring.marking import Marker, Scheme
+from autograde.judge.scoring.verdict import Verdict, listed
 from autograde.lab.display import Shown, show, unseen
 from autograde.lab.session import Earlier, Session, current, hidden_file, on_colab, under_nbgrader
-from autograde.lab.source import Document, Program, Unreadable, read_cells
-from autograde.lab.source.pieces import PROVIDED
+from autograde.submission.cells import Document, Unreadable
+from autograde.submission.read.files import read_cells
+from autograde.submission.slicer import PROVIDED, Program
 
 AGAIN = "and run this notebook's set-up cell again"
 

@@ -5,13 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograde.judge import card
-from autograde.judge.key import Sheet
-from autograde.judge.verdict import HEADLINES, Verdict, listed
+from autograde.judge.answer_key import Sheet
+from autograde.judge.scoring.verdict import HEADLINES, Verdict, listed
 from autograde.lab.checking import verdict_on
 from autograde.lab.display import Shown, show
 from autograde.lab.saved import judge_saved, saved_program
 from autograde.lab.session import Session, current, on_colab, under_nbgrader
-from autograde.lab.source import Document, Program, Unreadable, read_cells
+from autograde.submission.cells import Document, Unreadable
+from autograde.submission.read.files import read_cells
+from autograde.submission.slicer import Program
 
 
 def summary() -> None:

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from autograde.judge import catalog
-from autograde.judge.key import Key, Sheet
-from autograde.judge.marking import Scheme
-from autograde.judge.verdict import Verdict, listed
-from autograde.lab.source import Program
+from autograde.judge.answer_key import Key, Sheet
+from autograde.judge.scoring.marking import Scheme
+from autograde.judge.scoring.verdict import Verdict, listed
+from autograde.submission.slicer import Program
 
 
 @dataclass(frozen=True)

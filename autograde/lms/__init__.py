@@ -1,14 +1,14 @@
 """Learning platforms: submissions in, grades and feedback out."""
 
-from .download import read_download
-from .entries import is_archive
-from .names import folder_name, folder_names
-from .records import (
+from autograde.lms.archive.entries import is_archive
+from autograde.lms.download import read_download
+from autograde.lms.names import folder_name, folder_names
+from autograde.lms.records import (
     Download,
+    DownloadLimits,
     Exported,
     File,
     HandIn,
-    Limits,
     Mark,
     Origin,
     PlatformError,
@@ -16,8 +16,8 @@ from .records import (
     Student,
     Unplaced,
 )
-from .sent import Sent
-from .upload import PLATFORMS, export
+from autograde.lms.sent import Sent
+from autograde.lms.upload import PLATFORMS, export
 
 __all__ = [
     "PLATFORMS",
@@ -25,7 +25,7 @@ __all__ = [
     "Exported",
     "File",
     "HandIn",
-    "Limits",
+    "DownloadLimits",
     "Mark",
     "Origin",
     "PlatformError",

@@ -8,7 +8,10 @@ from contextlib import ExitStack
 from datetime import tzinfo
 from pathlib import Path
 
-from . import (
+from autograde.lms.archive.entries import entry_on_disk, is_archive, list_folder, list_zip
+from autograde.lms.archive.unpack import OverTotal, Unpacker, in_units
+from autograde.lms.claims import Claim, Level, Sorting, by_age, without_litter
+from autograde.lms.platforms import (
     blackboard,
     brightspace,
     canvas,
@@ -18,10 +21,7 @@ from . import (
     moodle,
     nbgrader_folder,
 )
-from .entries import entry_on_disk, is_archive, list_folder, list_zip
-from .records import Download, Limits, PlatformError, Student, Unplaced
-from .sorting import Claim, Level, Sorting, by_age, without_litter
-from .unpack import OverTotal, Unpacker, in_units
+from autograde.lms.records import Download, DownloadLimits, PlatformError, Student, Unplaced
 
 # Each returns None, and records nothing, unless the layout is its own. Canvas's is the loosest.
 READERS = {
@@ -45,7 +45,7 @@ LOOKS = {
     "nbgrader's exchange": (re.compile(r"\+.+\+\d{4}-\d\d-\d\d"), None),
 }
 MOST_WRAPPERS = 6
-DEFAULT_LIMITS = Limits()
+DEFAULT_LIMITS = DownloadLimits()
 
 Found = tuple[str, list[Claim]]
 
@@ -55,7 +55,7 @@ def read_download(
     scratch: Path,
     *,
     zone: tzinfo | None,
-    limits: Limits = DEFAULT_LIMITS,
+    limits: DownloadLimits = DEFAULT_LIMITS,
     roster: Path | None = None,
     lessons: Collection[str] = (),
     assignments: Collection[str] = (),

@@ -10,11 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 
-from .cells import format_number, from_text, parse_number, readings
-from .job import Job
-from .names import plain_id, squashed
-from .records import Mark, PlatformError
-from .table import Row, Table
+from autograde.lms.export_job import ExportJob
+from autograde.lms.names import plain_id, squashed
+from autograde.lms.records import Mark, PlatformError
+from autograde.lms.table.cells import format_number, from_text, parse_number, readings
+from autograde.lms.table.reading import Row, Table
 
 Pair = tuple[Mark, Row]
 Finder = Callable[[Mark], Sequence[Row]]
@@ -45,7 +45,7 @@ class Index:
     def __getitem__(self, key: str) -> list[Row]:
         return self._rows.get(key.casefold()) or self._zeroless.get(key.lstrip("0"), [])
 
-    def student(self, mark: Mark, job: Job) -> list[Row]:
+    def student(self, mark: Mark, job: ExportJob) -> list[Row]:
         """Find a student by an id that the institution gave them, or else by email."""
         private, id = mark.origin.get("platform") in PRIVATE_IDS, mark.student.id
         by_id = [] if private else self[id] or self[id.removeprefix(job.slug)]
@@ -53,7 +53,7 @@ class Index:
 
 
 @dataclass
-class Sheet:
+class GradeFile:
     """A template's student rows, with the columns that say who they are and take their marks."""
 
     table: Table
@@ -68,7 +68,7 @@ class Sheet:
         return " ".join(filter(None, (row[column] for column in self.who)))
 
 
-def choose_column(job: Job, table: Table, titles: Mapping[int, str]) -> int:
+def choose_column(job: ExportJob, table: Table, titles: Mapping[int, str]) -> int:
     """Choose among a gradebook's columns, given the title of each that takes a mark."""
     _require_fresh(job)
     wanted = squashed(job.column or job.assignment)
@@ -84,7 +84,7 @@ def choose_column(job: Job, table: Table, titles: Mapping[int, str]) -> int:
     )
 
 
-def check_maximum(job: Job, table: Table, cell: str) -> None:
+def check_maximum(job: ExportJob, table: Table, cell: str) -> None:
     """Marks out of one maximum go into a column out of another only if they are scaled to it."""
     if any(math.isclose(theirs, job.maximum, abs_tol=0.005) for theirs in readings(cell)):
         return
@@ -102,7 +102,7 @@ def check_maximum(job: Job, table: Table, cell: str) -> None:
     job.report("", f"The marks were scaled from {job.maximum:g} points to {found[0]:g}.")
 
 
-def pair_up(job: Job, sheet: Sheet, find: Finder) -> list[Pair]:
+def pair_up(job: ExportJob, sheet: GradeFile, find: Finder) -> list[Pair]:
     """Match marks with rows one to one, and report every mark and row that is left over."""
     found = [(mark, find(mark)) for mark in job.marks]
     claimants = defaultdict(list)
@@ -128,7 +128,7 @@ def pair_up(job: Job, sheet: Sheet, find: Finder) -> list[Pair]:
     return pairs
 
 
-def _require_fresh(job: Job) -> None:
+def _require_fresh(job: ExportJob) -> None:
     """A gradebook's other cells go back as they are, and would undo what was entered since."""
     assert job.template
     hours = (time.time() - job.template.stat().st_mtime) / 3600
@@ -139,7 +139,7 @@ def _require_fresh(job: Job) -> None:
         )
 
 
-def fill(job: Job, sheet: Sheet, pairs: Sequence[Pair]) -> None:
+def fill(job: ExportJob, sheet: GradeFile, pairs: Sequence[Pair]) -> None:
     """Write the totals and comments that there are, and save the sheet."""
     table = sheet.table
     for mark, row in pairs:
@@ -151,7 +151,7 @@ def fill(job: Job, sheet: Sheet, pairs: Sequence[Pair]) -> None:
     job.add_file("grades", table.suffix, table.saved())
 
 
-def _mend_ids(sheet: Sheet, pairs: Sequence[Pair]) -> None:
+def _mend_ids(sheet: GradeFile, pairs: Sequence[Pair]) -> None:
     """The platform would not know its own ids as a spreadsheet has left them."""
     ours = {row.line: mark.student.id for mark, row in pairs}
     for row, column in product(sheet.rows, sheet.ids):
@@ -161,7 +161,7 @@ def _mend_ids(sheet: Sheet, pairs: Sequence[Pair]) -> None:
             sheet.table.put(row, column, "#" * row[column].startswith("#") + id)
 
 
-def _put_grade(job: Job, sheet: Sheet, mark: Mark, row: Row) -> bool:
+def _put_grade(job: ExportJob, sheet: GradeFile, mark: Mark, row: Row) -> bool:
     """Whether the cell now holds our total."""
     assert mark.total is not None
     id, old, theirs = mark.student.id, row[sheet.grade], None
@@ -186,7 +186,7 @@ def _put_grade(job: Job, sheet: Sheet, mark: Mark, row: Row) -> bool:
     return True
 
 
-def _put_comment(job: Job, sheet: Sheet, mark: Mark, row: Row) -> None:
+def _put_comment(job: ExportJob, sheet: GradeFile, mark: Mark, row: Row) -> None:
     """An uploaded comment replaces the stored one, so one that a person has touched stays."""
     if sheet.comment is None or not mark.comment:
         return

@@ -4,9 +4,9 @@ import zipfile
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from .cells import as_csv
-from .names import squashed
-from .records import Student
+from autograde.lms.names import squashed
+from autograde.lms.records import Student
+from autograde.lms.table.cells import as_csv
 
 
 def canvas_class(

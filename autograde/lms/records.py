@@ -17,7 +17,7 @@ class PlatformError(Exception):
 
 
 @dataclass(frozen=True)
-class Limits:
+class DownloadLimits:
     """Beyond the first three, a download is refused. The others cost only one student."""
 
     zip_bytes: int = 50 * GB

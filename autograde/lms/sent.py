@@ -5,8 +5,8 @@ import html
 import re
 from dataclasses import dataclass, field
 
-from .cells import format_number
-from .names import squashed
+from autograde.lms.names import squashed
+from autograde.lms.table.cells import format_number
 
 
 @dataclass

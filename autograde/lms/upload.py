@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from . import blackboard, brightspace, canvas, gradescope, moodle
-from .job import Job
-from .records import Exported, Mark, PlatformError
-from .sent import Sent
+from autograde.lms.export_job import ExportJob
+from autograde.lms.platforms import blackboard, brightspace, canvas, gradescope, moodle
+from autograde.lms.records import Exported, Mark, PlatformError
+from autograde.lms.sent import Sent
 
-WRITERS: dict[str, Callable[[Job], None]] = {
+WRITERS: dict[str, Callable[[ExportJob], None]] = {
     "canvas": canvas.write,
     "moodle": moodle.write,
     "blackboard": blackboard.write,
     "brightspace": brightspace.write,
     "gradescope": gradescope.write,
-    "csv": Job.write_totals,
+    "csv": ExportJob.write_totals,
 }
 PLATFORMS = tuple(WRITERS)
 
@@ -41,7 +41,7 @@ def export(
     if platform not in WRITERS:
         raise PlatformError(f"Cannot export to {platform!r}: choose from {', '.join(PLATFORMS)}.")
     vetted = [_vetted(mark, maximum) for mark in marks]
-    job = Job(vetted, assignment, maximum, template, column, sent or Sent(), overwrite, scale)
+    job = ExportJob(vetted, assignment, maximum, template, column, sent or Sent(), overwrite, scale)
     for mark in job.marks:
         if mark.withheld:
             job.report_mark(mark, mark.withheld.removesuffix("."))

@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from autograde.judge import card
-from autograde.judge.verdict import Verdict
+from autograde.judge.scoring.verdict import Verdict
 from autograde.report.cards import headline, item_card
 from autograde.report.standing import Part, Standing
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from autograde.judge.verdict import Verdict
+from autograde.judge.scoring.verdict import Verdict
 from autograde.report.standing import DRAFT, Item, Standing
 
 BINS = 10
@@ -24,7 +24,7 @@ UNREADABLE, DRAFTS, MISSING, STALE, OUTDATED, EXCESS, STOPPED, REPAIRED, LATE, U
 
 
 @dataclass(frozen=True)
-class Row:
+class Line:
     student: str
     name: str
     folder: str
@@ -41,7 +41,7 @@ class Tally:
     exercise: str
     mistake: str
     example: str
-    rows: list[Row] = field(default_factory=list)
+    rows: list[Line] = field(default_factory=list)
 
 
 def _stopped(verdict: Verdict) -> str:
@@ -54,17 +54,17 @@ class Overview:
     assignment: str
     maximum: float
     auto_maximum: float = 0
-    rows: list[Row] = field(default_factory=list)
+    rows: list[Line] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     deadlines: list[str] = field(default_factory=list)
     download_notes: list[str] = field(default_factory=list)
     unprotected: set[str] = field(default_factory=set)
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    _concerns: dict[str, list[tuple[Row, str]]] = field(default_factory=lambda: defaultdict(list))
+    _concerns: dict[str, list[tuple[Line, str]]] = field(default_factory=lambda: defaultdict(list))
     _mistakes: dict[tuple[str, str], Tally] = field(default_factory=dict)
 
     def add(self, s: Standing) -> None:
-        row = Row(s.student, s.name, s.folder, s.auto, s.manual, s.penalty, s.total)
+        row = Line(s.student, s.name, s.folder, s.auto, s.manual, s.penalty, s.total)
         self.rows.append(row)
         self.auto_maximum = s.auto_maximum
         found = [(REPAIRED, note) for note in s.notes] + [(LATE, "")] * s.late_flag
@@ -87,7 +87,7 @@ class Overview:
         for concern in {concern for concern, _ in found}:
             self._concerns[concern].append((row, " ".join(t for c, t in found if c == concern)))
 
-    def _count(self, row: Row, item: Item) -> None:
+    def _count(self, row: Line, item: Item) -> None:
         if item.verdict:
             self.statuses[item.id][item.verdict.status] += 1
             for mistake, text in {f.mistake: f.text for f in item.verdict.findings}.items():
@@ -96,7 +96,7 @@ class Overview:
                     self._mistakes.setdefault((item.id, mistake), tally).rows.append(row)
 
     @property
-    def concerns(self) -> dict[str, list[tuple[Row, str]]]:
+    def concerns(self) -> dict[str, list[tuple[Line, str]]]:
         """Each with its students."""
         return {name: self._concerns[name] for name in CONCERNS if name in self._concerns}
 

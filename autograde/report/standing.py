@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from autograde.judge.verdict import Verdict
+from autograde.judge.scoring.verdict import Verdict
 
 DRAFT = "only a draft on Moodle; to count drafts, set count_drafts = true in course.toml"
 

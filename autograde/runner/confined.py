@@ -5,15 +5,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from autograde.judge.subject import Outcome, Raised, Request, Survey
-from autograde.lab.source import Program, Statement
+from autograde.judge.calling.subject import Outcome, Raised, Request, Survey
 from autograde.runner.calls import Peer
 from autograde.runner.channel import Ended, garbled
-from autograde.runner.dropped import Dropped, Failures, failure_of, traced
+from autograde.runner.failed_statements import Dropped, Failures, failure_of, traced
 from autograde.runner.limits import Limits
 from autograde.runner.process import Process
 from autograde.runner.replies import read_outcome, read_raised, read_survey
 from autograde.runner.watch import Allowance, too_much_memory
+from autograde.submission.cells import Statement
+from autograde.submission.slicer import Program
 
 IMPORT_SECONDS = 30.0  # a large library may have to be compiled, which is not the student's doing
 

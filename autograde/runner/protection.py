@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from autograde.judge.subject import Request
-from autograde.lab.source import Cell, Program
+from autograde.judge.calling.subject import Request
 from autograde.runner.launch import RunnerError
-from autograde.runner.remote import Runner
+from autograde.runner.runner import Runner
+from autograde.submission.cells import Cell
+from autograde.submission.slicer import Program
 
 _ATTEMPTS = """
 import mmap, os, socket, sys

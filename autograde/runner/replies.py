@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograde.judge.subject import Opaque, Outcome, Raised, Survey
+from autograde.judge.calling.subject import Opaque, Outcome, Raised, Survey
 from autograde.runner.channel import Message, garbled
 from autograde.runner.values import pack, text, unpack
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from autograde.judge import wire
-from autograde.judge.plain import DEEPEST, MOST_ITEMS
-from autograde.judge.probe import Seed
-from autograde.judge.subject import Opaque
+from autograde.judge import serialising
+from autograde.judge.authoring.probe import Seed
+from autograde.judge.calling.plain_data import DEEPEST, MOST_ITEMS
+from autograde.judge.calling.subject import Opaque
 
 DEPTH = DEEPEST + 8  # the deepest plain value, inside a message's own containers
 MOST_ENTRIES = 2**26  # of an array, counting its empty axes as 1
@@ -58,9 +58,9 @@ def _pack_array(value: Any, other: Callable[[Any], Any], depth: int) -> Any:
     array = np.asarray(value)
     if array.dtype.kind in "OU":
         return pack(array.tolist(), other, depth + 1)
-    if array.dtype.kind not in wire.NUMERIC or _entries(array.shape) > MOST_ENTRIES:
+    if array.dtype.kind not in serialising.NUMERIC or _entries(array.shape) > MOST_ENTRIES:
         return _opaque(value)
-    body = wire.encode(array.astype(float) if array.itemsize > 8 else array, other)["array"]
+    body = serialising.encode(array.astype(float) if array.itemsize > 8 else array, other)["array"]
     return {"scalar" if isinstance(value, np.generic) else "array": body}
 
 
@@ -96,7 +96,7 @@ def _unpack_array(dtype: str, shape: list[int], data: str) -> Any:
     sound = len(shape) <= 32 and all(type(size) is int and size in WHOLE for size in shape)
     if not (sound and _DTYPE.fullmatch(dtype) and _entries(shape) <= MOST_ENTRIES):
         raise ValueError("not a plain array")
-    return wire.decode({"array": [dtype, shape, data]}, (), _opaque)
+    return serialising.decode({"array": [dtype, shape, data]}, (), _opaque)
 
 
 def text(value: Any, most: int = 2000) -> str:

@@ -11,7 +11,7 @@ from functools import cache
 import pytest
 
 from autograde.build import code, materials, text
-from autograde.judge import catalog, key
+from autograde.judge import answer_key, catalog
 from tests.course.staff import autograde, nbgrader, new_course
 
 pytestmark = pytest.mark.xdist_group("handouts")
@@ -178,9 +178,9 @@ def test_stored_answers_hold_the_public_probes_and_no_source(released, tmp_path)
     assert len(stored) >= len(catalog.lesson_names())
     for content in stored:
         (tmp_path / "stored.json").write_text(content, encoding="utf-8")
-        sheet = key.load(tmp_path / "stored.json")
+        sheet = answer_key.load(tmp_path / "stored.json")
         assert sheet.answers == {}
-        assert key.dumps(sheet.keys) == key.dumps(catalog.sheet(sheet.lesson).keys)
+        assert answer_key.dumps(sheet.keys) == answer_key.dumps(catalog.sheet(sheet.lesson).keys)
         assert not re.search(r"def \w+\(", content)
         # Where the result itself is the answer, as XOR's weights are, it is not stored.
         for name, exercise in catalog.lesson(sheet.lesson).exercises.items():

@@ -7,7 +7,7 @@ import nbformat
 import psutil
 import pytest
 
-from autograde.course.papers import Paper
+from autograde.course.marker import Paper
 from autograde.judge import catalog
 from tests.course.staff import (
     FILE,
@@ -27,8 +27,8 @@ from tests.course.staff import (
 )
 from tests.lms.downloads import write_folder
 from tests.runner.accidents import ACCIDENTS
-from tests.runner.damage import DAMAGES, UNREADABLE, code
 from tests.runner.running import has_landlock, linux
+from tests.submission.damage import DAMAGES, UNREADABLE, code
 
 pytestmark = [linux, pytest.mark.xdist_group("batch")]
 

@@ -18,7 +18,7 @@ from tests.course.staff import (
     solved,
 )
 from tests.lms.downloads import Person, exported_totals, moodle_template, moodle_zip
-from tests.runner.damage import DAMAGES, UNREADABLE
+from tests.submission.damage import DAMAGES, UNREADABLE
 
 POLICY = f"""time_zone = "UTC"
 late_penalty = 25

@@ -14,7 +14,7 @@ from autograde import atomic
 from autograde.course import workers
 from autograde.runner import launch, process, watch
 from autograde.runner.limits import Limits
-from autograde.runner.remote import Runner
+from autograde.runner.runner import Runner
 from tests.course.staff import autograde, grades, hand_in, new_course, solved
 from tests.runner.running import ask, has_landlock, linux
 

@@ -8,7 +8,7 @@ from datetime import datetime
 import nbformat
 import pytest
 
-from autograde.lms.moodle_worksheet import Worksheet
+from autograde.lms.platforms.moodle_worksheet import Worksheet
 from tests.course.staff import (
     FILE,
     LESSON,

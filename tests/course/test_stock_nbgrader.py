@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from autograde.build import notebook
-from autograde.judge import catalog, key
+from autograde.judge import answer_key, catalog
 from tests.course.staff import (
     FILE,
     LESSON,
@@ -92,7 +92,7 @@ def test_its_marks_are_ours(course, tmp_path):
 
 
 def test_nothing_hidden_reaches_students(course):
-    hidden = key.load(course / "hidden" / f"{LESSON}.json")
+    hidden = answer_key.load(course / "hidden" / f"{LESSON}.json")
     expected = np.concatenate([np.ravel(e[0]) for e in hidden["numerical_gradient"].expected[1:3]])
     secrets = [(course / "hidden" / "seed").read_text().strip(), "x @ W.T + b"]
     secrets += [repr(float(number))[:10] for number in expected]

@@ -4,9 +4,9 @@ import functools
 
 import pytest
 
-from autograde.course import selfcheck, workers
+from autograde.course import checking, workers
 from autograde.runner.limits import Means
-from autograde.runner.remote import Runner
+from autograde.runner.runner import Runner
 from tests.course.staff import autograde, grades, hand_in, new_course, page, solved
 from tests.runner.running import linux
 
@@ -16,7 +16,7 @@ NONE = Means(sandbox=False, seccomp=False, other_user=False)
 
 
 def without(monkeypatch, means):
-    for module in (workers, selfcheck):
+    for module in (workers, checking):
         monkeypatch.setattr(module, "Runner", functools.partial(Runner, means=means))
 
 

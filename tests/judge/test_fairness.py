@@ -8,9 +8,9 @@ import pytest
 
 from autograde.build import code, materials
 from autograde.judge import Reading, catalog
-from autograde.judge.judging import judge
-from autograde.judge.marking import Scheme
-from autograde.judge.subject import Outcome, Survey
+from autograde.judge.calling.subject import Outcome, Survey
+from autograde.judge.scoring.judging import judge
+from autograde.judge.scoring.marking import Scheme
 from tests.student import verdict
 
 RIGHT_SOFTMAX = (

@@ -7,13 +7,13 @@ import pytest
 
 from autograde.build import code, keys, materials
 from autograde.judge import catalog
-from autograde.judge.judging import judge
-from autograde.judge.local import Local
-from autograde.judge.marking import Scheme
-from autograde.judge.mistake import Answer
-from autograde.judge.plain import plain
-from autograde.judge.subject import Outcome, Survey
-from autograde.judge.trial import credit
+from autograde.judge.authoring.mistake import Answer
+from autograde.judge.calling.local import Local
+from autograde.judge.calling.plain_data import plain
+from autograde.judge.calling.subject import Outcome, Survey
+from autograde.judge.scoring.cases import credit
+from autograde.judge.scoring.judging import judge
+from autograde.judge.scoring.marking import Scheme
 from tests.student import hidden_key, kernel, verdict
 
 SEEDS = range(20)

@@ -6,11 +6,11 @@ import zipfile
 
 import pytest
 
-from autograde.lms import Limits, PlatformError
+from autograde.lms import DownloadLimits, PlatformError
 from tests.lms.downloads import MAKERS, Person, tarball, write_folder, write_zip, zipped
 from tests.lms.looks import contents, notes
 
-SMALL = Limits(file_bytes=20_000, hand_in_bytes=30_000, hand_in_files=9, hand_in_entries=50)
+SMALL = DownloadLimits(file_bytes=20_000, hand_in_bytes=30_000, hand_in_files=9, hand_in_entries=50)
 GOOD = {"bo/hw.ipynb": b"fine", "ann/hw.ipynb": b"kept"}
 
 
@@ -54,9 +54,9 @@ def test_data_does_not_crowd_out_the_notebook(tmp_path, read):
 @pytest.mark.parametrize(
     ("limits", "cause"),
     [
-        (Limits(zip_bytes=100), "100 bytes for a zip"),
-        (Limits(entries=1), "1 entries"),
-        (Limits(unpacked_bytes=7), "unpacks to more than the limit of 7 bytes"),
+        (DownloadLimits(zip_bytes=100), "100 bytes for a zip"),
+        (DownloadLimits(entries=1), "1 entries"),
+        (DownloadLimits(unpacked_bytes=7), "unpacks to more than the limit of 7 bytes"),
     ],
 )
 def test_a_download_over_a_limit_is_refused_before_it_is_unpacked(limits, cause, tmp_path, read):
@@ -68,7 +68,7 @@ def test_a_download_over_a_limit_is_refused_before_it_is_unpacked(limits, cause,
 def test_a_huge_index_is_refused_before_it_is_loaded(tmp_path, read):
     path = write_zip(tmp_path / "d.zip", {str(n) * 30_000: b"" for n in range(10, 90)})
     with pytest.raises(PlatformError, match="limit of 100 entries"):
-        read(path, limits=Limits(entries=100))
+        read(path, limits=DownloadLimits(entries=100))
 
 
 @pytest.mark.parametrize(

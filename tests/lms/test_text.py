@@ -8,7 +8,7 @@ import pytest
 from babel.dates import format_datetime
 
 from autograde.lms import folder_name, folder_names
-from autograde.lms.cells import as_text, from_text, parse_number
+from autograde.lms.table.cells import as_text, from_text, parse_number
 from autograde.lms.times import parse_time
 
 

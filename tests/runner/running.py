@@ -5,11 +5,12 @@ import sys
 
 import pytest
 
-from autograde.judge.subject import Request
-from autograde.lab.source import Cell, Program
+from autograde.judge.calling.subject import Request
 from autograde.runner.limits import Limits
 from autograde.runner.protection import protection
-from autograde.runner.remote import Runner
+from autograde.runner.runner import Runner
+from autograde.submission.cells import Cell
+from autograde.submission.slicer import Program
 
 TIGHT = Limits(seconds=0.25, wall_factor=400, memory_mb=300, scratch_mb=4, reply_mb=1)
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from autograde.judge.subject import Request
+from autograde.judge.calling.subject import Request
 from autograde.runner.limits import Limits
-from autograde.runner.remote import Runner
+from autograde.runner.runner import Runner
 from tests.runner.accidents import ACCIDENTS, in_answer, in_scratch_cell
 from tests.runner.running import TIGHT, ask, linux, program, shared_runner
 

@@ -11,12 +11,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from autograde.judge.subject import Request
+from autograde.judge.calling.subject import Request
 from autograde.runner import scratch
 from autograde.runner.child.readable import carved
 from autograde.runner.limits import Means
 from autograde.runner.protection import protection
-from autograde.runner.remote import Runner
+from autograde.runner.runner import Runner
 from tests.runner.running import ask, has_landlock, linux, program
 
 pytestmark = linux
@@ -131,9 +131,10 @@ def f():
 
 
 GRADER = """
-from autograde.runner.remote import Runner
-from autograde.judge.subject import Request
-from autograde.lab.source import Cell, Program
+from autograde.runner.runner import Runner
+from autograde.judge.calling.subject import Request
+from autograde.submission.cells import Cell
+from autograde.submission.slicer import Program
 source = "import os\\ndef f(tell):\\n    tell(os.getpid(), os.getcwd())\\n    while True: pass"
 with Runner().subject(Program([Cell("code", source)], ["f"])) as subject:
     subject.call(Request("f", [(lambda *told: print(*told, flush=True),)]))

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from autograde.judge import Seed
-from autograde.judge.local import Local
-from autograde.judge.subject import Ban, Request
+from autograde.judge.calling.local import Local
+from autograde.judge.calling.subject import Ban, Request
 from autograde.runner.limits import Limits, Means
-from autograde.runner.remote import Runner
+from autograde.runner.runner import Runner
 from tests.runner.running import ask, program, shared_runner
 
 _runner = shared_runner(Limits(seconds=30))

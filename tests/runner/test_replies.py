@@ -4,7 +4,7 @@ import json
 import numpy as np
 import pytest
 
-from autograde.judge.subject import Outcome, Raised, Survey
+from autograde.judge.calling.subject import Outcome, Raised, Survey
 from autograde.runner import replies
 from autograde.runner.channel import Channel, Ended
 from autograde.runner.values import unpack

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from autograde.judge import Seed
-from autograde.judge.subject import Request
+from autograde.judge.calling.subject import Request
 from tests.runner.running import TIGHT, ask, linux, program, shared_runner
 
 _runner = shared_runner(TIGHT)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import Draw, Lesson, Probe, Probes, edge, extreme, probe
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 
 lesson = Lesson("03_activations")
 

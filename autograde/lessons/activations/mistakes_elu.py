@@ -3,7 +3,7 @@
 import numpy as np
 
 from autograde.judge import mistake
-from autograde.judge.mistake import ONE_TRUTH
+from autograde.judge.authoring.mistake import ONE_TRUTH
 from solutions.activations import elu, elu_backward
 from solutions.notation import Array
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import mistake
-from autograde.judge.mistake import ONE_TRUTH
+from autograde.judge.authoring.mistake import ONE_TRUTH
 from solutions.activations import leaky_relu, leaky_relu_backward, relu, relu_backward
 from solutions.notation import Array
 

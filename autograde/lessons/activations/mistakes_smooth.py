@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import mistake
-from autograde.judge.mistake import ONE_TRUTH
+from autograde.judge.authoring.mistake import ONE_TRUTH
 from solutions.activations import (
     sigmoid,
     sigmoid_backward,

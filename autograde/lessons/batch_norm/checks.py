@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import Draw, Lesson, Probe, Probes, edge, probe
-from autograde.judge.probe import EDGE, ORDINARY, Array
+from autograde.judge.authoring.probe import EDGE, ORDINARY, Array
 
 lesson = Lesson("07_batch_norm")
 

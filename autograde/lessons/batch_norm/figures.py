@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.patches import Rectangle
 
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 from autograde.lab import plots
 
 Curves = dict[str, list[float]]

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import Malformed, Reading, Readings
-from autograde.judge.compare import as_array, describe
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
+from autograde.judge.scoring.compare import as_array, describe
 
 FEATURES, CLASSES = 40, 10
 TIERS = [(0.70, 1.0), (0.65, 0.8), (0.55, 0.6), (0.40, 0.3)]  # (accuracy, share of the points)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import Draw, Lesson, Made, Probe, Probes, probe
-from autograde.judge.probe import EDGE, ORDINARY, Array
+from autograde.judge.authoring.probe import EDGE, ORDINARY, Array
 from autograde.lessons.deep_mlp import capstone
 
 lesson = Lesson("09_deep_mlp")

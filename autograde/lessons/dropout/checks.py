@@ -25,7 +25,7 @@ from autograde.judge import (
     probe,
     shaped,
 )
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 
 lesson = Lesson("08_dropout")
 

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 import numpy as np
 from matplotlib.patches import Circle
 
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 from autograde.lab import plots
 
 

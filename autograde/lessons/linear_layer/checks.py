@@ -7,7 +7,7 @@ into values, by which it can be named.
 import numpy as np
 
 from autograde.judge import Draw, Lesson, Probes, edge, probe
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 
 lesson = Lesson("02_linear_layer")
 

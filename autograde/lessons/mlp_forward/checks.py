@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import Draw, Lesson, Probes, edge, probe
-from autograde.judge.compare import as_array, describe, shaped
-from autograde.judge.exercise import Malformed, Reading, Readings
-from autograde.judge.probe import Array
+from autograde.judge.authoring.exercise import Malformed, Reading, Readings
+from autograde.judge.authoring.probe import Array
+from autograde.judge.scoring.compare import as_array, describe, shaped
 
 lesson = Lesson("04_mlp_forward")
 

@@ -8,7 +8,7 @@ No drawn probe can give a score of 0. Those that do are written out.
 import numpy as np
 
 from autograde.judge import Draw, Lesson, Made, Probes, edge, extreme, probe
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 
 lesson = Lesson("01_perceptron")
 

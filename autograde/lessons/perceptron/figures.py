@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 from autograde.lab import plots
 
 Box = tuple[float, float, float, float]  # left, right, bottom, top

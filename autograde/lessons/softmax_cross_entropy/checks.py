@@ -7,7 +7,7 @@ from an exception into values, by which it can be named.
 import numpy as np
 
 from autograde.judge import Draw, Lesson, Probe, Probes, edge, extreme, probe
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 
 lesson = Lesson("05_softmax_cross_entropy")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.patches import FancyBboxPatch
 
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 from autograde.lab import plots
 
 

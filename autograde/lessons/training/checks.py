@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import Draw, Lesson, Probe, Probes, edge, extreme, probe
-from autograde.judge.probe import EDGE, ORDINARY, Array
+from autograde.judge.authoring.probe import EDGE, ORDINARY, Array
 from autograde.lessons.training import measures
 from autograde.lessons.training.toys import BEND, COUNTS, STRETCH, WAVE, soft_distance
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 from autograde.lab import plots
 
 

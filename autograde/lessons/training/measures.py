@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import Malformed, Reading, Readings, shaped
-from autograde.judge.compare import as_array, describe
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
+from autograde.judge.scoring.compare import as_array, describe
 
 # Of n normal or uniform weights with variance σ², the mean square is more than 5% off with
 # probability at most 2 exp(-n 0.05² / 4.5): by Hoeffding's inequality for uniform ones, whose

@@ -5,7 +5,7 @@ They work entry by entry, so that a link taken in the wrong order gives values, 
 
 import numpy as np
 
-from autograde.judge.probe import Array
+from autograde.judge.authoring.probe import Array
 
 
 def stretch(x: Array, a: Array, c: Array) -> Array:

@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
-from autograde.judge.tripwire import READY_MADE, Tripwire
+from autograde.judge.calling.tripwire import READY_MADE, Tripwire
 from autograde.runner.child import lab
 
 REAL = ("scipy", "sklearn")  # the other ready-mades take seconds and gigabytes to import

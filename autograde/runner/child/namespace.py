@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from autograde.judge.local import explain
-from autograde.judge.subject import Raised
-from autograde.judge.survey import Namespace
+from autograde.judge.calling.inspection import Namespace
+from autograde.judge.calling.local import explain
+from autograde.judge.calling.subject import Raised
 from autograde.runner.child.imports import earlier
 from autograde.runner.child.lab import NOTEBOOK
 

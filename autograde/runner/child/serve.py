@@ -11,10 +11,10 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from autograde.judge.local import Local, explain, quietly
-from autograde.judge.probe import Seed
-from autograde.judge.subject import Ban, Outcome, Raised, Request
-from autograde.judge.survey import Namespace
+from autograde.judge.authoring.probe import Seed
+from autograde.judge.calling.inspection import Namespace
+from autograde.judge.calling.local import Local, explain, quietly
+from autograde.judge.calling.subject import Ban, Outcome, Raised, Request
 from autograde.runner.calls import Peer
 from autograde.runner.channel import Channel, Message
 from autograde.runner.child import namespace

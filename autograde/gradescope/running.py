@@ -1,0 +1,121 @@
+"""One submission on Gradescope, from its files to `results.json`. What this prints is for staff."""
+
+import json
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from autograde import atomic
+from autograde.course.files import Folder
+from autograde.course.marker import MachineFault, Paper
+from autograde.course.results import Result
+from autograde.judge import card
+from autograde.lms.archive.litter import before_litter, is_support
+from autograde.runner.limits import Limits
+from autograde.runner.protection import protection
+from autograde.runner.runner import Runner
+from autograde.submission.answers import Submission, Unreadable, read_submission
+from autograde.submission.choosing import Candidate, choose
+
+OVERTIME = (
+    "Gradescope's time ran out, so an answer may have earned more than is shown. Mend any earlier "
+    "function that fails, which makes this quicker, or ask the staff to grade your notebook."
+)
+WORK = (".ipynb", ".py", ".md")
+UNFINISHED = "The grader did not finish, so this is not your whole mark. Please tell the staff."
+
+
+def main(root: Path) -> None:
+    started = time.monotonic()
+    source = Folder(root / "source")
+    facts = json.loads((source.root / "assignment.json").read_bytes())
+    papers = {lesson: Paper.load(source, lesson) for lesson in facts["all"]}
+    deny = [root / name for name in ("source", "results", "submission")]
+    until = started + facts["seconds"]
+    with Runner(Limits(**facts["limits"]), deny, until=until) as runner:
+        print(protection(runner).summary())
+        found, notes = _read(root / "submission", papers, facts["lessons"])
+        results = []
+        for lesson in facts["lessons"]:
+            if lesson in found:
+                result, why = _mark(runner, papers[lesson], found[lesson])
+                results.append(result)
+                notes += why
+            else:
+                results.append(papers[lesson].unmarked(""))
+                notes.append(f"No notebook for {lesson} could be read, so it counts as 0.")
+            _write(root, results, [UNFINISHED, *notes])
+    _write(root, results, [OVERTIME] * (time.monotonic() > until) + notes)
+
+
+def _mark(runner: Runner, paper: Paper, submissions: list[Submission]) -> tuple[Result, list[str]]:
+    """Nobody is at hand to say which of two files is meant, so the better one counts."""
+    choice = choose(list(map(Candidate, submissions)))
+    try:
+        results = [paper.mark(runner, "", each) for each in choice.left]
+    except MachineFault as error:
+        return replace(paper.unmarked(""), exercises=[]), [f"{UNFINISHED} The cause: {error}."]
+    best = max(results, key=lambda result: result.score or 0)
+    return best, [f"{paper.lesson} was marked from {best.file}.", *choice.notes, *best.notes]
+
+
+def _read(
+    folder: Path, papers: dict[str, Paper], lessons: list[str]
+) -> tuple[dict[str, list[Submission]], list[str]]:
+    """The submissions for each lesson, and a line for each file that is none."""
+    found, notes = defaultdict(list), []
+    masters = [paper.master for paper in papers.values()]
+    for name, path in _work(folder):
+        try:
+            submission = read_submission(path, masters, name)
+        except Unreadable as error:
+            notes.append(f"{name} was not marked. {error.cause}")
+            continue
+        found[submission.lesson].append(submission)
+        if submission.lesson not in lessons:
+            notes.append(f"{name} was not marked. It is lesson {submission.lesson}.")
+    return found, notes
+
+
+def _work(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Notebooks and scripts or, where there are none, whatever was sent in their place."""
+    paths = {path.relative_to(folder): path for path in sorted(folder.rglob("*"))}
+    sent = {
+        name.as_posix(): path
+        for name, path in paths.items()
+        if path.is_file() and not path.is_symlink()
+        if before_litter(name.parts, ()) == name.parts and not is_support(name.as_posix())
+    }
+    work = {
+        name: path for name, path in sent.items() if {*WORK} & {*path.suffixes, path.suffix.lower()}
+    }
+    yield from (work or sent).items()
+
+
+def _write(root: Path, results: list[Result], notes: list[str]) -> None:
+    tests: list[dict[str, Any]] = [
+        {
+            "name": f"{result.lesson}: {verdict.id}",
+            "number": f"{int(result.lesson.partition('_')[0])}.{number}",
+            "score": verdict.score,
+            "max_score": verdict.max_score,
+            "status": "passed" if verdict.status == "passed" else "failed",
+            "output": card.text(verdict),
+            "extra_data": {"status": verdict.status, "mistake": verdict.mistake},
+        }
+        for result in results
+        for number, verdict in enumerate(result.exercises, 1)
+    ]
+    # Gradescope's default format would render the HTML in a student's text.
+    formats = dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text")
+    score = round(sum(test["score"] for test in tests), 2)
+    report = {"score": score, "output": "\n".join(notes), **formats, "tests": tests}
+    atomic.write(root / "results" / "results.json", json.dumps(report, allow_nan=False))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,87 @@
+"""Stored answers: the probes, with what the reference and each known mistake give on them."""
+
+import importlib
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from autograde.judge import serialising
+from autograde.judge.authoring.exercise import Reading
+from autograde.judge.authoring.probe import Made, Probe, Seed
+from autograde.judge.calling.subject import Opaque
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Seen:
+    """One call's outcome in the form in which outcomes are compared."""
+
+    outputs: tuple[Any, ...] | None  # None where the call gave no result
+    changed: tuple[int, ...] = ()  # positions of the arguments that it altered
+
+
+@dataclass(frozen=True)
+class Known:
+    """A catalogued mistake. `seen` has None for each probe on which it is right."""
+
+    id: str
+    explanation: str
+    raises: str | None
+    seen: list[Seen | None]
+
+
+@dataclass(frozen=True)
+class Key:
+    """All that it takes to judge one exercise on one set of probes."""
+
+    parameters: list[str]
+    probes: list[Probe]
+    expected: list[tuple[Any, ...] | None]  # None where the exercise is judged by readings
+    # The rest serves diagnosis, so hidden keys leave it empty.
+    sizes: list[dict[str, int]] = field(default_factory=list)  # B, N, ... of each probe
+    depends: list[list[int]] = field(default_factory=list)  # arguments that move each output
+    known: list[Known] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A lesson's public side, as `autograde build` stores it and a release adjusts it."""
+
+    lesson: str
+    keys: dict[str, Key]
+    points: dict[str, float]  # 0 for an exercise that the course does not mark
+    hints: dict[str, list[str]]
+    questions: dict[str, float]  # the points of each written question
+    earlier: dict[str, str]  # the functions that it takes from earlier lessons, and from which
+    before: list[str]  # all earlier lessons
+    answers: dict[str, str]  # references and model answers; empty in a release
+
+
+_RECORDS = (Sheet, Key, Known, Seen, Probe, Seed, Made, Reading, Opaque)
+
+
+def dumps(stored: Sheet | dict[str, Key]) -> str:
+    tree = {"format": FORMAT, "stored": serialising.encode(stored, _name_of)}
+    return json.dumps(tree, separators=(",", ":")) + "\n"
+
+
+def load(path: Path) -> Any:
+    """What `dumps` wrote. The file names functions to import, so it must be our own."""
+    tree = json.loads(path.read_text(encoding="utf-8"))
+    if tree["format"] > FORMAT:
+        raise ValueError(f"{path} was written by a newer release of the course")
+    return serialising.decode(tree["stored"], _RECORDS, _named)
+
+
+def _name_of(function: Any) -> str:
+    module, name = getattr(function, "__module__", ""), getattr(function, "__qualname__", "<")
+    if "<" in name or not str(module).startswith("autograde."):
+        raise ValueError(f"a probe holds {function!r}: name a top-level function of checks.py")
+    return f"{module}:{name}"
+
+
+def _named(token: str) -> Any:
+    module, name = token.split(":")
+    return getattr(importlib.import_module(module), name)

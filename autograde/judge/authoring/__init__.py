@@ -1,0 +1,1 @@
+"""What a lesson declares: exercises, probes, mistakes and accepted answers."""

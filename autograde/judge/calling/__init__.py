@@ -1,0 +1,1 @@
+"""Calling a student's function, and looking at it."""

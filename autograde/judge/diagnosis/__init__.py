@@ -1,0 +1,1 @@
+"""From a wrong result to what the student is told."""

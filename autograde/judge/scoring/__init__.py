@@ -1,0 +1,1 @@
+"""From what a function returns to its verdict."""

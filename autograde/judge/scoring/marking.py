@@ -1,0 +1,113 @@
+"""Marking a lesson's exercises, so that one mistake costs once."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from autograde.judge.answer_key import Key, Sheet
+from autograde.judge.authoring.exercise import Lesson, module_of
+from autograde.judge.calling.subject import Ban, Subject
+from autograde.judge.scoring.judging import Task, judge
+from autograde.judge.scoring.verdict import Finding, Verdict, listed
+
+BY_DIFFERENCES = "numerical_gradient"  # checks a backward pass, and so cannot be one
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """What a lesson is marked by. A notebook has neither hidden keys nor references."""
+
+    lesson: Lesson
+    sheet: Sheet
+    hidden: Mapping[str, Key] = field(default_factory=dict)
+    references: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # up to this lesson
+
+    def task(self, name: str) -> Task:
+        exercise = self.lesson.exercises[name]
+        ban = Ban(
+            (BY_DIFFERENCES,) if exercise.is_gradient else (),
+            tuple(module_of(lesson) for lesson in self.sheet.before),
+        )
+        points, public = self.sheet.points[name], self.sheet.keys[name]
+        return Task(exercise, points, ban, public, self.hidden.get(name))
+
+
+class Marker:
+    """Marks one student's functions, each at most once."""
+
+    def __init__(self, scheme: Scheme, subject: Subject) -> None:
+        self.scheme, self.subject = scheme, subject
+        self._verdicts: dict[str, Verdict] = {}
+
+    def mark_all(self) -> list[Verdict]:
+        return [self.mark(name) for name, points in self.scheme.sheet.points.items() if points]
+
+    def mark(self, name: str) -> Verdict:
+        if name not in self._verdicts:
+            self._verdicts[name] = self._mark(name)
+        return self._verdicts[name]
+
+    def _mark(self, name: str) -> Verdict:
+        task, survey = self.scheme.task(name), self.subject.survey(name)
+        verdict = judge(task, self.subject, survey)
+        if verdict.status == "passed":
+            return verdict
+        lesson, references = self.scheme.lesson, self.scheme.references
+        banned = task.ban.names if task.ban else ()
+        called = [n for n in lesson.before(name) if n in survey.uses and n not in banned]
+        faulty = [n for n in called if not self._sound(n)]
+        if not references:
+            if faulty:
+                return _pointing_back(verdict, faulty)
+            cautions = [finding for n in called for finding in self.mark(n).findings]
+            return replace(verdict, findings=cautions + verdict.findings)
+        # A student may also have pasted in, or rewritten, a function of an earlier lesson.
+        older = [n for n in survey.uses if n in references and n not in lesson.exercises]
+        older = [n for n in older if n not in banned and self.subject.survey(n).own]
+        # A function that passes can still trip its caller, as by returning a list for an array.
+        # That is not worth a second training run, unless the first one raised.
+        sound = [n for n in called if n not in faulty]
+        if task.exercise.tiers and verdict.status != "error":
+            sound = []
+
+        def tried_with(names: list[str]) -> Verdict:
+            stand_ins = {n: references[n] for n in names}
+            return judge(replace(task, stand_ins=stand_ins), self.subject, survey)
+
+        if doubtful := faulty + older:
+            second = tried_with(doubtful)
+            if second.credit > verdict.credit or (faulty and second.credit == verdict.credit):
+                verdict = _given(second, doubtful, [])
+        if sound and verdict.status != "passed":
+            third = tried_with(doubtful + sound)
+            if third.credit > verdict.credit:
+                verdict = _given(third, doubtful + sound, sound)
+        return verdict
+
+    def _sound(self, name: str) -> bool:
+        """Right as it stands, and not just given something else."""
+        verdict = self.mark(name)
+        return verdict.status == "passed" and not verdict.given
+
+
+def _pointing_back(verdict: Verdict, faulty: list[str]) -> Verdict:
+    """With no reference at hand, a diagnosis could blame this function for another's fault."""
+    one = len(faulty) == 1
+    text = (
+        f"This calls {listed(faulty)}, which {'does' if one else 'do'} not pass yet. Mend "
+        f"{'that' if one else 'those'} first, then check this again: it may well be right."
+    )
+    return replace(verdict, findings=[Finding(None, text)], evidence=None)
+
+
+def _given(verdict: Verdict, names: list[str], sound: list[str]) -> Verdict:
+    if sound:
+        text = (
+            f"This was marked with the reference's {listed(names)}. It does less well with yours, "
+            f"although the check of {listed(sound)} passes: compare the types of the results."
+        )
+    elif verdict.status == "passed":
+        text = f"Right, given a correct {listed(names)}: one mistake costs once."
+    else:
+        text = f"This was marked with a correct {listed(names)} in place of yours."
+    return replace(verdict, findings=[*verdict.findings, Finding(None, text)], given=names)

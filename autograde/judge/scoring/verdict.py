@@ -1,0 +1,88 @@
+"""What the judge says of one exercise."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Status = Literal["passed", "failed", "not_attempted", "error", "timeout"]
+
+HEADLINES: dict[str, str] = {
+    "passed": "passed",
+    "failed": "not right yet",
+    "not_attempted": "not attempted",
+    "error": "stopped with an error",
+    "timeout": "ran out of time",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing to tell the student. `mistake` is None where the cause is not known."""
+
+    mistake: str | None
+    text: str  # plain text; `backticks` mark code
+    line: str = ""  # the student's own line
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A value, ready to print, with the (row, column) of each entry that differs."""
+
+    label: str
+    rows: list[list[str]]
+    marked: list[list[int]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The smallest public input on which the answer is wrong."""
+
+    kind: str
+    inputs: list[Grid]
+    pairs: list[list[Grid]]  # each is [expected, actual]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    id: str
+    status: Status
+    score: float
+    max_score: float
+    findings: list[Finding] = field(default_factory=list)
+    evidence: Evidence | None = None
+    printed: str = ""
+    given: list[str] = field(default_factory=list)  # exercises for which a reference stood in
+    credit: float = 0.0  # the fraction earned, which is of use also where there are no points
+
+    @property
+    def mistakes(self) -> list[str]:
+        return list(dict.fromkeys(f.mistake for f in self.findings if f.mistake))
+
+    @property
+    def mistake(self) -> str | None:
+        return next(iter(self.mistakes), None)
+
+    @property
+    def message(self) -> str:
+        parts = [f"{f.text}\n    {f.line}" if f.line else f.text for f in self.findings]
+        return "\n".join(parts)
+
+    def to_json(self) -> dict[str, Any]:
+        derived = {"mistake": self.mistake, "mistakes": self.mistakes, "message": self.message}
+        return asdict(self) | derived
+
+    @staticmethod
+    def from_json(data: dict[str, Any]) -> "Verdict":
+        evidence = data["evidence"] and Evidence(
+            data["evidence"]["kind"],
+            [Grid(**table) for table in data["evidence"]["inputs"]],
+            [[Grid(**table) for table in pair] for pair in data["evidence"]["pairs"]],
+        )
+        findings = [Finding(**finding) for finding in data["findings"]]
+        plain = ("id", "status", "score", "max_score", "printed", "given", "credit")
+        return Verdict(findings=findings, evidence=evidence, **{key: data[key] for key in plain})
+
+
+def listed(words: list[str], code: bool = True) -> str:
+    """`a`, `b` and `c`."""
+    *most, last = [f"`{word}`" if code else word for word in words]
+    return f"{', '.join(most)} and {last}" if most else last

@@ -1,0 +1,1 @@
+"""Folders, zips and tarballs, listed and unpacked within limits."""

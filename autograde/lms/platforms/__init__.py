@@ -1,0 +1,1 @@
+"""Each platform's download and upload."""

@@ -1,0 +1,42 @@
+"""From a student's file to its lesson, its answers and the notes for the TA. Nothing is run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograde.submission.alterations import alterations
+from autograde.submission.cells import Unreadable
+from autograde.submission.handed_out import Master
+from autograde.submission.identify import recognise
+from autograde.submission.read.files import read_cells
+from autograde.submission.slicer import Program
+from autograde.submission.written import written_answers
+
+__all__ = ["Master", "Submission", "Unreadable", "read_submission"]
+
+
+@dataclass(frozen=True)
+class Submission:
+    lesson: str
+    program: Program
+    written: dict[str, str]  # by question id; empty where there is no answer
+    notes: tuple[str, ...]  # every repair, those of `program` included
+    name: str = ""  # the file's
+    form: str = "notebook"
+
+    @property
+    def attempted(self) -> int:
+        return sum(map(self.program.defines, self.program.exercises))
+
+
+def read_submission(
+    path: str | Path, masters: Iterable[Master], name: str | None = None
+) -> Submission:
+    """Read one file, or raise Unreadable. `name` is what the student called it, if not `path`."""
+    name = name or Path(path).name
+    document = read_cells(path)
+    master, program, recognised = recognise(document, list(masters), name)
+    written, recovered = written_answers(document.cells, master)
+    altered = alterations(document.cells, master, program)
+    notes = (*document.notes, *recognised, *altered, *program.notes, *recovered)
+    return Submission(master.lesson, program, written, notes, name, document.form)

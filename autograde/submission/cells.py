@@ -1,0 +1,47 @@
+"""The plain data that this package takes and gives. Cells and lines count from 1."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+class Unreadable(Exception):
+    """A file that cannot be marked. Its text is the cause, in one line."""
+
+    @property
+    def cause(self) -> str:
+        return str(self)
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str  # "code", "markdown" or "raw"
+    source: str
+    labels: tuple[str, ...] = ()  # its grade_id, id and metadata.id, where it has them
+
+
+@dataclass(frozen=True)
+class Document:
+    cells: tuple[Cell, ...]
+    metadata: dict[str, Any]
+    notes: tuple[str, ...] = ()
+    form: str = "notebook"  # or "markdown", or "script"
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Python that compiles by itself. Its first line is line `line` of cell `cell`."""
+
+    cell: int
+    line: int
+    source: str
+    binds: frozenset[str]
+
+
+@dataclass(frozen=True)
+class SyntaxProblem:
+    """Why a definition cannot be parsed: the place, the text of that line, Python's message."""
+
+    cell: int
+    line: int
+    text: str
+    message: str

@@ -1,0 +1,1 @@
+"""A file's cells, whatever it was saved as."""

@@ -1,0 +1,111 @@
+"""A student's code, seen as the answers to one lesson's exercises."""
+
+from collections.abc import Collection, Iterable
+
+from autograde.submission.cells import Cell, Statement, SyntaxProblem
+from autograde.submission.read.lines import DAMAGED, clean
+from autograde.submission.slicer.answers import Answers
+from autograde.submission.slicer.gathering import gather
+from autograde.submission.slicer.history import History
+from autograde.submission.slicer.parsing import runnable
+from autograde.submission.slicer.pieces import Piece
+from autograde.submission.slicer.slicing import Slicer
+
+MAX_SHOWN = 20_000  # characters of code that cannot be parsed
+
+
+class Program:
+    """What to run for each exercise, and `notes`: a sentence for each repair.
+
+    `given` holds the sources of the lesson's own cells, other than its stubs. Their code gives way
+    to the student's, and their text is never taken for an answer. A Program holds only plain data.
+    """
+
+    def __init__(
+        self, cells: Iterable[Cell], exercises: Iterable[str], given: Collection[str] = ()
+    ) -> None:
+        self.exercises = tuple(exercises)
+        notes: list[str] = []
+        cleaned = [_cleaned(cell, number, notes) for number, cell in enumerate(cells, 1)]
+        answers = Answers(gather(cleaned, given, notes), cleaned, self.exercises, given)
+        slicer = Slicer(History(answers.pieces, answers.definitions))
+        slices = {name: slicer.slice(name) for name in self.exercises}
+        self._needed = {name: list(map(_statement, found)) for name, found in slices.items()}
+        self._code = {name: _own_code(slicer, name) for name in self.exercises}
+        self._code |= {name: piece.source[:MAX_SHOWN] for name, piece in answers.broken.items()}
+        self._problems = {name: _problem(piece) for name, piece in answers.broken.items()}
+        self._attempted = set(answers.broken) | {
+            name
+            for name, found in answers.definitions.items()
+            if found and found[-1].kind != "stub"
+        }
+        self.notes = tuple(notes + answers.notes + _slicing_notes(slicer, slices))
+
+    def needed(self, name: str) -> list[Statement]:
+        """The statements to run, in this order, before the exercise is called.
+
+        A `from __future__` import comes first and applies to the rest, as `codeop.Compile` has it.
+        """
+        return list(self._needed[name])
+
+    def code(self, name: str) -> str:
+        """The definition that is marked, with its helpers but without other exercises."""
+        return self._code[name]
+
+    def problem(self, name: str) -> SyntaxProblem | None:
+        """The syntax error in the exercise's definition, if no other definition works."""
+        return self._problems.get(name)
+
+    def defines(self, name: str) -> bool:
+        """Whether the file holds an attempt at `name`, even one that cannot be parsed."""
+        return name in self._attempted
+
+
+def _cleaned(cell: Cell, number: int, notes: list[str]) -> Cell:
+    if DAMAGED.search(cell.source):
+        notes.append(f"Null bytes or broken characters in cell {number} were replaced.")
+    elif "\r" not in cell.source:
+        return cell
+    return Cell(cell.kind, clean(cell.source), cell.labels)
+
+
+def _statement(piece: Piece) -> Statement:
+    binds = frozenset(piece.scope.now.binds - {"*"})
+    return Statement(piece.cell, piece.line, runnable(piece.source), binds)
+
+
+def _own_code(slicer: Slicer, name: str) -> str:
+    pieces = slicer.slice(name, without=(slicer.history.exercises | {"np"}) - {name})
+    return "\n\n".join(dict.fromkeys(piece.source for piece in pieces))
+
+
+def _problem(piece: Piece) -> SyntaxProblem:
+    assert piece.fault
+    text = piece.source.split("\n", piece.fault.offset + 1)[piece.fault.offset]
+    return SyntaxProblem(
+        piece.cell, piece.line + piece.fault.offset, text[:200], piece.fault.message
+    )
+
+
+def _slicing_notes(slicer: Slicer, slices: dict[str, list[Piece]]) -> list[str]:
+    history = slicer.history
+    used = {id(piece): piece for found in slices.values() for piece in found}
+    waits = ((history.pieces[index], name) for index, name in slicer.order.waited.items())
+    notes = [
+        f"Cell {piece.cell} needs {'an import' if name == '*' else name} from a later cell, "
+        "so it was run after that one."
+        for piece, name in waits
+        if id(piece) in used
+    ]
+    read = {name for p in used.values() for name in p.reads | p.scope.later.reads}
+    notes += [
+        f"An answer uses {name}, whose definition in cell {piece.cell} cannot be run "
+        f"({piece.fault.message})."
+        for piece in history.pieces
+        if piece.fault
+        for name in sorted((piece.functions & read) - history.exercises)
+    ]
+    notes = list(dict.fromkeys(notes))[:10]
+    if history.budget.left <= 0:
+        notes.append("The code is too tangled to follow in full; check any answer that fails.")
+    return notes
