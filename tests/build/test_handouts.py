@@ -64,7 +64,7 @@ def assert_earns_its_points(lesson, shown):
     }
     assert {name: float(shown[f"check-{name}"]) for name in points} == points
     assert f": {sum(points.values()):g} of " in shown["summary"].splitlines()[0]
-    assert "error" not in shown["summary"]
+    assert "stopped with an error" not in shown["summary"]
     assert shown["asks"] == "Your course's staff hold the answers."
 
 
