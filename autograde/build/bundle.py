@@ -4,19 +4,23 @@ import base64
 import io
 import zipfile
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from autograde.build import code, materials, notebook
+from autograde.build import code, keys, notebook
+from autograde.build.edition import Edition, Json, Points, cell
+from autograde.build.materials import Materials
 from autograde.build.requirements import requirements
-from autograde.judge import answer_key, catalog
 from autograde.judge.answer_key import Sheet
 from autograde.judge.authoring.exercise import module_of
 from autograde.judge.authoring.mistake import Function
+from autograde.judge.catalog import LESSONS, STORED
 
 Files = dict[str, bytes]  # by path, with forward slashes
 
-PACKAGE = catalog.LESSONS.parent
-FOR_STUDENTS = ("judge", "lab", "submission")
+PACKAGE = LESSONS.parent
+ENGINE = (
+    "__init__.py lessons/__init__.py judge/**/*.py lab/*.py submission/**/*.py submission/*.txt"
+)
 SUPPORT_CELL = """\
 # @title Support code: run this cell, and leave it as it is { display-mode: "form" }
 import base64, io, sys, tempfile, zipfile
@@ -25,55 +29,106 @@ sys.path.insert(0, tempfile.mkdtemp(prefix="mlp-course-"))
 zipfile.ZipFile(io.BytesIO(base64.b64decode("%s"))).extractall(sys.path[0])"""
 
 
-def revealed(sheets: list[Sheet], given_away: Collection[str]) -> list[Function]:
-    """The references that these lessons build on and may have: those of the lessons that are
-    `given_away`, unless they call one of another lesson."""
-    modules = {f"solutions.{module_of(lesson)}" for lesson in given_away}
-    wanted = (
-        materials.references(home)[name]
-        for sheet in _with_earlier(sheets)
-        for name, home in sheet.earlier.items()
-    )
-    families = (code.with_helpers([function]) for function in wanted)
-    free = (family for family in families if {f.__module__ for f in family} <= modules)
-    return list(dict.fromkeys(function for family in free for function in family))
+@dataclass(frozen=True)
+class SetLesson:
+    """An edition, as a course sets it."""
+
+    edition: Edition
+    points: Points
+    hints: int = 3
+
+    @property
+    def name(self) -> str:
+        return self.edition.lesson
+
+    def notebook(self) -> Json:
+        return self.edition.notebook("student", self.points)
 
 
-def _with_earlier(sheets: list[Sheet]) -> list[Sheet]:
-    """These, and without their hints all the lessons that they build on, directly or not."""
-    found = list(sheets)
-    for sheet in found:
-        homes = set(sheet.earlier.values()) - {each.lesson for each in found}
-        found += [replace(catalog.sheet(home), hints={}) for home in sorted(homes)]
-    return found
+def engine(patterns: str) -> Files:
+    paths = (path for pattern in patterns.split() for path in PACKAGE.glob(pattern))
+    return {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
 
 
-def support(sheets: list[Sheet], given_away: Collection[str]) -> Files:
-    """With the checks of earlier lessons, a notebook can tell that the student's own functions
-    from those pass, and use them."""
-    engine = [path for name in FOR_STUDENTS for path in (PACKAGE / name).rglob("*.py")]
-    paths = [PACKAGE / "__init__.py", catalog.LESSONS / "__init__.py", *engine]
-    files: Files = {}
-    for sheet in _with_earlier(sheets):
-        paths += materials.public_modules(sheet.lesson)
-        stored = f"autograde/lessons/{catalog.folder(sheet.lesson).name}/{catalog.STORED}"
-        files[stored] = answer_key.dumps(replace(sheet, answers={})).encode()
-    files |= {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
-    library = {"__init__": '"""Answers of assignments that are closed."""\n'}
-    for module, source in (library | code.library(revealed(sheets, given_away))).items():
-        files[f"solutions/{module}.py"] = source.encode()
-    return files
+def lesson_files(materials: Materials, sheet: Sheet) -> Files:
+    """A lesson's checks, with no answer."""
+    files = {name: p.read_bytes() for name, p in materials.public_modules(sheet.lesson).items()}
+    stored = materials.catalog.dump_keys(replace(sheet, answers={}))
+    return files | {f"autograde/lessons/{module_of(sheet.lesson)}/{STORED}": stored.encode()}
 
 
-def beside(sheets: list[Sheet], given_away: Collection[str]) -> Files:
-    """All of an assignment's folder but its notebooks."""
-    needed = "".join(f"{line}\n" for line in requirements([sheet.lesson for sheet in sheets]))
-    return {"requirements.txt": needed.encode()} | support(sheets, given_away)
+@dataclass(frozen=True)
+class Bundler:
+    """`given_away` are the lessons whose answers may be handed out."""
 
+    materials: Materials
+    given_away: Collection[str]
 
-def handout(sheets: list[Sheet], given_away: Collection[str]) -> Files:
-    books = {f"{s.lesson}.ipynb": notebook.dumps(notebook.notebook(s)).encode() for s in sheets}
-    return books | beside(sheets, given_away)
+    def revealed(self, lessons: list[SetLesson]) -> list[Function]:
+        """The references that these lessons build on and may have, with all that those call."""
+        modules = {f"solutions.{module_of(lesson)}" for lesson in self.given_away}
+        wanted = (
+            self.materials.references(home)[name]
+            for sheet in self._sheets(lessons)
+            for name, home in sheet.earlier.items()
+        )
+        families = (code.with_helpers([function]) for function in wanted)
+        free = (family for family in families if {f.__module__ for f in family} <= modules)
+        return list(dict.fromkeys(function for family in free for function in family))
+
+    def support(self, lessons: list[SetLesson]) -> Files:
+        """With the checks of earlier lessons, a notebook can tell that the student's own
+        functions from those pass, and use them."""
+        files = engine(ENGINE)
+        for sheet in self._sheets(lessons):
+            files |= lesson_files(self.materials, sheet)
+        for lesson in (lesson for lesson in lessons if lesson.edition.figures):
+            path = f"autograde/lessons/{module_of(lesson.name)}/figures.py"
+            files[path] = lesson.edition.figures.encode()
+        library = {"__init__": '"""Answers of assignments that are closed."""\n'}
+        for module, source in (library | code.library(self.revealed(lessons))).items():
+            files[f"solutions/{module}.py"] = source.encode()
+        return files
+
+    def beside(self, lessons: list[SetLesson]) -> Files:
+        """All of an assignment's folder but its notebooks."""
+        needed = requirements(self.materials, [lesson.edition for lesson in lessons])
+        return {"requirements.txt": "\n".join([*needed, ""]).encode()} | self.support(lessons)
+
+    def handout(self, lessons: list[SetLesson]) -> Files:
+        books = {f"{each.name}.ipynb": notebook.dumps(each.notebook()).encode() for each in lessons}
+        return books | self.beside(lessons)
+
+    def single_file(self, lesson: SetLesson) -> bytes:
+        """For Colab, which forgets uploads: the notebook carries its support code in one cell."""
+        source = SUPPORT_CELL % base64.b64encode(zipped(self.support([lesson]))).decode("ascii")
+        hidden = {"cellView": "form", "jupyter": {"source_hidden": True}}
+        book = lesson.notebook()
+        book["cells"].insert(1, cell("code", "support", source) | {"metadata": hidden})
+        return notebook.dumps(book).encode()
+
+    def _sheets(self, lessons: list[SetLesson]) -> list[Sheet]:
+        """Theirs and, without hints, those of the lessons that they build on, however far back."""
+        found = list(map(self._as_set, lessons))
+        for sheet in found:
+            homes = set(sheet.earlier.values()) - {each.lesson for each in found}
+            found += [replace(keys.sheet(self.materials, n), hints={}) for n in sorted(homes)]
+        return found
+
+    def _as_set(self, lesson: SetLesson) -> Sheet:
+        sheet, edition, points = (
+            keys.sheet(self.materials, lesson.name),
+            lesson.edition,
+            lesson.points,
+        )
+        functions = [item for item in edition.of_kind("function") if item.id in sheet.keys]
+        return replace(
+            sheet,
+            points={item.id: points.get(item.id, 0) for item in functions},
+            hints={item.id: list(item.hints[: lesson.hints]) for item in functions},
+            questions={q.id: points[q.id] for q in edition.of_kind("written") if q.id in points},
+            earlier=edition.earlier,
+        )
 
 
 def zipped(files: Files, folder: str = "") -> bytes:
@@ -85,14 +140,3 @@ def zipped(files: Files, folder: str = "") -> bytes:
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
-
-
-def single_file(sheet: Sheet, given_away: Collection[str]) -> str:
-    """For Colab, which forgets uploads: the notebook carries its support code in one cell."""
-    files = support([sheet], given_away)
-    source = SUPPORT_CELL % base64.b64encode(zipped(files)).decode("ascii")
-    hidden = {"cellView": "form", "jupyter": {"source_hidden": True}}
-    cell = notebook.cell("code", "support", source) | {"metadata": hidden}
-    book = notebook.notebook(sheet)
-    opening, *rest = book["cells"]
-    return notebook.dumps(book | {"cells": [opening, cell, *rest]})

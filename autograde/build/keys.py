@@ -3,13 +3,14 @@
 import hashlib
 import re
 from dataclasses import replace
-from typing import Any
+from functools import cache
+from typing import Any, get_args
 
 import numpy as np
 
-from autograde.build import code, materials, text
-from autograde.build.materials import BuildError
-from autograde.judge import catalog
+from autograde.build import code, notebook
+from autograde.build.edition import Form
+from autograde.build.materials import BuildError, Materials, where
 from autograde.judge.answer_key import Key, Known, Sheet
 from autograde.judge.authoring.exercise import Exercise
 from autograde.judge.authoring.mistake import Function, Mistake
@@ -44,18 +45,18 @@ def key_for(exercise: Exercise, reference: Function, seed: str) -> Key:
         outcomes = caller(exercise, reference)([probe.arguments() for probe in probes])
         for i, (probe, outcome) in enumerate(zip(probes, outcomes, strict=True)):
             if outcome.raised:
-                raise BuildError(f"{exercise.id}: the reference raises {outcome.raised.text}")
+                raise BuildError(f"{where(reference)}: the reference raises {outcome.raised.text}")
             expected[i] = observe(exercise, probe, outcome, split(exercise, outcome.value)).outputs
     return Key(code.parameters(reference), probes, expected)
 
 
-def hidden_keys(lesson: str, seed: str) -> dict[str, Key]:
+def hidden_keys(materials: Materials, lesson: str, seed: str) -> dict[str, Key]:
     references = materials.references(lesson)
-    exercises = catalog.lesson(lesson).exercises
+    exercises = materials.catalog.lesson(lesson).exercises
     return {name: key_for(e, references[name], seed) for name, e in exercises.items()}
 
 
-def public_key(lesson: str, exercise: Exercise) -> Key:
+def public_key(materials: Materials, lesson: str, exercise: Exercise) -> Key:
     reference = materials.references(lesson)[exercise.id]
     key = key_for(exercise, reference, PUBLIC_SEED)
     exact = exercise.measure is None
@@ -83,7 +84,7 @@ def _sizes(reference: Function, parameters: list[str], probe: Probe) -> dict[str
 def _known(exercise: Exercise, key: Key, mistake: Mistake) -> Known:
     cases = tried(exercise, key, mistake.function).cases
     seen = [case.seen if case.wrong or case.seen.changed else None for case in cases]
-    name = f"{exercise.id}: the mistake {mistake.id}"
+    name = f"{where(mistake.function)}: the mistake {mistake.id}"
     if not any(seen):
         raise BuildError(f"{name} passes every probe; add one that exposes it")
     if not mistake.raises and all(s.outputs is None for s in seen if s):
@@ -92,17 +93,31 @@ def _known(exercise: Exercise, key: Key, mistake: Mistake) -> Known:
     return Known(mistake.id, mistake.explanation, mistake.raises, seen)
 
 
-def sheet_for(lesson: str) -> Sheet:
-    exercises = catalog.lesson(lesson).exercises
-    references, questions = materials.references(lesson), text.questions(lesson)
+def sheet(materials: Materials, lesson: str) -> Sheet:
+    """The stored one, unless the course has written or changed the lesson."""
+    catalog = materials.catalog
+    return sheet_for(materials, lesson) if catalog.is_own(lesson) else catalog.sheet(lesson)
+
+
+@cache
+def sheet_for(materials: Materials, lesson: str) -> Sheet:
+    exercises, edition = (
+        materials.catalog.lesson(lesson).exercises,
+        notebook.edition(materials, lesson),
+    )
+    functions, questions = edition.of_kind("function"), edition.of_kind("written")
+    names = dict.fromkeys([*(item.id for item in functions), *exercises])
     return Sheet(
         lesson=lesson,
-        keys={name: public_key(lesson, exercise) for name, exercise in exercises.items()},
-        points={name: exercise.points for name, exercise in exercises.items()},
-        hints={part.id: part.hints for part in text.parts(lesson) if isinstance(part, text.Slot)},
-        questions={question.id: question.points for question in questions},
-        earlier=text.earlier(lesson),
+        keys={name: public_key(materials, lesson, exercises[name]) for name in names},
+        points={item.id: item.points for item in functions},
+        hints={item.id: list(item.hints) for item in functions},
+        questions={item.id: item.points for item in questions},
+        earlier=edition.earlier,
         before=materials.lessons_before(lesson),
-        answers={name: code.solved(function) for name, function in references.items()}
-        | {question.id: question.answer for question in questions},
+        answers={name: code.solved(f) for name, f in materials.references(lesson).items()}
+        | {item.id: item.answer for item in questions},
+        built=tuple(
+            edition.notebook(form)["metadata"]["autograde"]["built"] for form in get_args(Form)
+        ),
     )

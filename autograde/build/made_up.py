@@ -2,8 +2,9 @@
 
 import random
 
-from autograde.build import code, materials, notebook
-from autograde.judge import catalog
+from autograde.build import code, notebook
+from autograde.build.edition import UNANSWERED
+from autograde.build.materials import Materials
 
 ANSWERS = [
     "I am not sure. I think it depends on the size of the batch.",
@@ -11,9 +12,9 @@ ANSWERS = [
 ]
 
 
-def made_up(lesson: str, rng: random.Random, skill: float) -> dict[str, str]:
+def made_up(materials: Materials, lesson: str, rng: random.Random, skill: float) -> dict[str, str]:
     """Sources by cell id. `skill` is the chance of getting each exercise right."""
-    sheet, answers = catalog.sheet(lesson), {}
+    answers = {}
     for name, reference in materials.references(lesson).items():
         right = [code.solved(reference), *map(code.as_cell, materials.accepted(lesson, name))]
         wrong = materials.mistakes(lesson, name)
@@ -22,7 +23,7 @@ def made_up(lesson: str, rng: random.Random, skill: float) -> dict[str, str]:
         elif rng.random() < 0.85:  # as in a real class, a few mistakes are much the commonest
             (mistake,) = rng.choices(wrong, [1 / rank**2 for rank in range(1, len(wrong) + 1)])
             answers[name] = code.as_cell(mistake)
-    for id in sheet.questions:
-        written = [sheet.answers[id], rng.choice(ANSWERS), notebook.UNANSWERED]
-        answers[f"question-{id}"] = rng.choices(written, [3 * skill, 1, 0.5])[0]
+    for item in notebook.edition(materials, lesson).of_kind("written"):
+        written = [item.answer, rng.choice(ANSWERS), UNANSWERED]
+        answers[item.answer_cell] = rng.choices(written, [3 * skill, 1, 0.5])[0]
     return answers

@@ -1,65 +1,123 @@
-"""The private side of a lesson: its references, its mistakes and its accepted answers."""
+"""The private side of a catalog's lessons: their references, mistakes and accepted answers."""
 
+import ast
 import importlib
-from functools import cache
+import inspect
 from pathlib import Path
+from typing import Any
 
-from autograde.judge import catalog
 from autograde.judge.authoring.exercise import module_of
 from autograde.judge.authoring.mistake import Answer, Function, Mistake
+from autograde.judge.catalog import INSTALLED, Catalog, Source
 
-PRIVATE = ("mistakes", "accepted")  # how the names of a lesson's private modules begin
+PUBLIC = ("__init__", "checks", "figures")  # students get these, and the modules that they import
+PRIVATE = ("solutions", "mistakes", "accepted")  # how the names of the others begin
 
 
 class BuildError(Exception):
-    """A lesson's files contradict each other. The text says how, in one line."""
+    """A lesson's files contradict each other. The text says where and how, in one line."""
 
 
-@cache
-def references(lesson: str) -> dict[str, Function]:
-    module = importlib.import_module(f"solutions.{module_of(lesson)}")
-    names = catalog.lesson(lesson).exercises
-    for name in names:
-        if not hasattr(module, name):
-            raise BuildError(f"{lesson}: {module.__name__} has no function named {name}")
-    return {name: getattr(module, name) for name in names}
+def where(function: Any) -> str:
+    code = inspect.unwrap(function).__code__
+    return f"{code.co_filename}, line {code.co_firstlineno}"
 
 
-def lessons_before(lesson: str) -> list[str]:
-    return [name for name in catalog.lesson_names() if name < lesson]
+class Materials:
+    def __init__(self, catalog: Catalog = INSTALLED) -> None:
+        self.catalog = catalog
+        self._references: dict[str, dict[str, Function]] = {}
+
+    def references(self, lesson: str) -> dict[str, Function]:
+        if lesson not in self._references:
+            written = self._solutions(lesson)
+            exercises = self.catalog.lesson(lesson).exercises
+            for name, exercise in exercises.items():
+                if name not in written:
+                    raise BuildError(f"{where(exercise.probes)}: {name} has no reference function")
+                if not written[name].__doc__:
+                    raise BuildError(f"{where(written[name])}: {name} needs a docstring")
+            self._references[lesson] = {name: written[name] for name in exercises}
+        return self._references[lesson]
+
+    def _solutions(self, lesson: str) -> dict[str, Any]:
+        first, last = self.catalog.sources(lesson)[0], self.catalog.sources(lesson)[-1]
+        library = f"solutions.{module_of(lesson)}"
+        found = {} if first.is_own else dict(vars(importlib.import_module(library)))
+        if last.is_own and (last.path / "solutions.py").exists():
+            module = last.load("solutions")
+            for item in filter(inspect.isfunction, vars(module).values()):
+                if item.__module__ == module.__name__:
+                    item.__module__ = library  # which is where handouts and the grader put it
+            found |= vars(module)
+        return found
+
+    def lessons_before(self, lesson: str) -> list[str]:
+        return [name for name in self.catalog.lesson_names() if name < lesson]
+
+    def homes(self, lessons: list[str]) -> dict[str, str]:
+        """For each exercise of these lessons, the lesson that sets it."""
+        return {name: each for each in lessons for name in self.catalog.lesson(each).exercises}
+
+    def references_up_to(self, lesson: str) -> dict[str, Function]:
+        lessons = [*self.lessons_before(lesson), lesson]
+        return {name: f for each in lessons for name, f in self.references(each).items()}
+
+    def public_modules(self, lesson: str) -> dict[str, Path]:
+        """By their paths in a handout. No other file of a lesson's folder gets there."""
+        return {
+            f"autograde/lessons/{source.place}/{path.name}": path
+            for source in self.catalog.sources(lesson)
+            for path in _public(source)
+        }
+
+    def mistakes(self, lesson: str, exercise: str | None = None) -> list[Mistake]:
+        return [a for a in self._declared(lesson, "mistakes", exercise) if isinstance(a, Mistake)]
+
+    def accepted(self, lesson: str, exercise: str | None = None) -> list[Answer]:
+        return self._declared(lesson, "accepted", exercise)
+
+    def _declared(self, lesson: str, stem: str, exercise: str | None) -> list[Answer]:
+        """From `STEM.py` and, where a lesson splits it, `STEM_*.py`."""
+        return [
+            item
+            for source in self.catalog.sources(lesson)
+            for path in sorted(source.path.glob(f"{stem}*.py"))
+            if path.stem.isidentifier()
+            for item in vars(source.load(path.stem)).values()
+            if isinstance(item, Answer) and exercise in (None, item.exercise)
+        ]
 
 
-def homes(lessons: list[str]) -> dict[str, str]:
-    """For each exercise of these lessons, the lesson that sets it."""
-    return {name: lesson for lesson in lessons for name in catalog.lesson(lesson).exercises}
+def _public(source: Source) -> list[Path]:
+    paths = [path for name in PUBLIC if (path := source.path / f"{name}.py").exists()]
+    for path in paths:
+        for node in ast.walk(ast.parse(path.read_bytes(), path)):
+            for name in _siblings(node, source):
+                if name.startswith(PRIVATE):
+                    raise BuildError(
+                        f"{path}, line {getattr(node, 'lineno', 1)}: students get this file, so it "
+                        f"cannot import {name}"
+                    )
+                if (sibling := source.path / f"{name}.py").exists() and sibling not in paths:
+                    paths.append(sibling)
+    return paths
 
 
-def references_up_to(lesson: str) -> dict[str, Function]:
-    lessons = [*lessons_before(lesson), lesson]
-    return {name: function for each in lessons for name, function in references(each).items()}
+def _siblings(node: ast.AST, source: Source) -> list[str]:
+    """The modules of its own folder that a statement imports, and the library of references."""
+    if not isinstance(node, ast.ImportFrom):
+        return []
+    module = ".".join(filter(None, [source.package * (node.level == 1), node.module]))
+    if module == source.package:
+        return [alias.name for alias in node.names]
+    package, _, name = module.rpartition(".")
+    return [name] if package == source.package else [module] * (package == "solutions")
 
 
-def public_modules(lesson: str) -> list[Path]:
-    """The others, which students get."""
-    paths = sorted(catalog.folder(lesson).glob("*.py"))
-    return [path for path in paths if not path.name.startswith(PRIVATE)]
+OURS = Materials()  # the lessons in this package
 
 
-def mistakes(lesson: str, exercise: str | None = None) -> list[Mistake]:
-    return [a for a in _declared(lesson, "mistakes", exercise) if isinstance(a, Mistake)]
-
-
-def accepted(lesson: str, exercise: str | None = None) -> list[Answer]:
-    return _declared(lesson, "accepted", exercise)
-
-
-def _declared(lesson: str, stem: str, exercise: str | None) -> list[Answer]:
-    """From `STEM.py` and, where a lesson splits it, `STEM_*.py`."""
-    paths = sorted(catalog.folder(lesson).glob(f"{stem}*.py"))
-    package = f"autograde.lessons.{module_of(lesson)}"
-    return [
-        item
-        for path in paths
-        for item in vars(importlib.import_module(f"{package}.{path.stem}")).values()
-        if isinstance(item, Answer) and exercise in (None, item.exercise)
-    ]
+def of_course(lessons: Path) -> Materials:
+    """Ours, with whatever is in a course's folder of lessons."""
+    return Materials(Catalog(lessons)) if any(lessons.glob("*/")) else OURS

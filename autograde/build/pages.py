@@ -14,8 +14,8 @@ from nbclient.exceptions import CellExecutionError
 from nbconvert import HTMLExporter
 
 from autograde import atomic
-from autograde.build.materials import BuildError
-from autograde.judge import catalog
+from autograde.build import notebook as notebooks
+from autograde.build.materials import OURS, BuildError
 
 CELL_SECONDS = 600
 # JupyterLab's look, without the scripts that it would fetch.
@@ -64,10 +64,12 @@ def _quoted(answer: nbformat.NotebookNode) -> nbformat.NotebookNode:
 
 
 def page(book: nbformat.NotebookNode, lesson: str) -> str:
-    links = [f"**{n}**" if n == lesson else f"[{n}]({n}.html)" for n in catalog.lesson_names()]
+    names = OURS.catalog.lesson_names()
+    links = [f"**{n}**" if n == lesson else f"[{n}]({n}.html)" for n in names]
+    answers = {item.answer_cell for item in notebooks.edition(OURS, lesson).of_kind("written")}
     menu = " · ".join(links)
     top, bottom = (nbformat.v4.new_markdown_cell(menu) for _ in range(2))
-    cells = [_quoted(cell) if cell.id.startswith("question-") else cell for cell in book.cells]
+    cells = [_quoted(cell) if cell.id in answers else cell for cell in book.cells]
     linked = nbformat.v4.new_notebook(cells=[top, *cells, bottom], metadata=book.metadata)
     exporter = _Exporter(
         extra_loaders=[DictLoader({"page.html.j2": TEMPLATE})],

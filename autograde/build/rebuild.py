@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,9 @@ import numpy as np
 
 from autograde import atomic
 from autograde.build import keys, notebook
-from autograde.build.materials import BuildError
-from autograde.judge import answer_key, catalog
+from autograde.build.edition import Form, stamp
+from autograde.build.materials import OURS, BuildError
+from autograde.judge.catalog import INSTALLED, STORED
 from autograde.submission.cells import Unreadable
 from autograde.submission.read.files import read_cells
 
@@ -35,16 +37,17 @@ def is_current(stored: Any, fresh: Any) -> bool:
 
 
 def store_answers(lesson: str) -> None:
-    path, fresh = catalog.folder(lesson) / catalog.STORED, keys.sheet_for(lesson)
-    if not path.exists() or not is_current(answer_key.load(path), fresh):
-        atomic.write(path, answer_key.dumps(fresh))
-        catalog.sheet.cache_clear()
+    path, fresh = INSTALLED.folder(lesson) / STORED, keys.sheet_for(OURS, lesson)
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, StopIteration):
+        if is_current(INSTALLED.load_keys(path), fresh):
+            return
+    atomic.write(path, INSTALLED.dump_keys(fresh))
 
 
 def rebuild(solved: Path | None, force: bool) -> Iterator[str]:
     """Yields a line for each step. With `solved`, that folder alone is written to."""
-    lessons, folder = catalog.lesson_names(), solved or CHECKOUT / "notebooks"
-    edition: notebook.Edition = "solved" if solved else "student"
+    lessons, folder = INSTALLED.lesson_names(), solved or CHECKOUT / "notebooks"
+    form: Form = "solved" if solved else "student"
     if not solved:
         if not (CHECKOUT / "pyproject.toml").exists():
             raise BuildError(
@@ -52,15 +55,15 @@ def rebuild(solved: Path | None, force: bool) -> Iterator[str]:
             )
         for lesson in lessons:
             store_answers(lesson)
-    kept = [] if force else [name for name in lessons if holds_work(folder, name, edition)]
-    written = write_notebooks(folder, [name for name in lessons if name not in kept], edition)
-    yield f"Wrote {len(written)} {edition} notebooks to {folder}"
+    kept = [] if force else [name for name in lessons if holds_work(folder, name, form)]
+    written = write_notebooks(folder, [name for name in lessons if name not in kept], form)
+    yield f"Wrote {len(written)} {form} notebooks to {folder}"
     for name in kept:
         yield f"Kept {folder / name}.ipynb, which may hold someone's work; --force replaces it."
 
 
-def holds_work(folder: Path, lesson: str, edition: notebook.Edition) -> bool:
-    """Whether the file is anything other than what some build of this edition wrote."""
+def holds_work(folder: Path, lesson: str, form: Form) -> bool:
+    """Whether the file is anything other than what some build in this form wrote."""
     path = folder / f"{lesson}.ipynb"
     if not path.exists():
         return False
@@ -68,15 +71,15 @@ def holds_work(folder: Path, lesson: str, edition: notebook.Edition) -> bool:
         document = read_cells(path)
     except Unreadable:
         return True
-    built = notebook.stamp(edition, (cell.source for cell in document.cells))
+    built = stamp(form, [cell.source for cell in document.cells])
     return document.metadata.get("autograde") != {"lesson": lesson, "built": built}
 
 
-def write_notebooks(folder: Path, lessons: Iterable[str], edition: notebook.Edition) -> list[Path]:
+def write_notebooks(folder: Path, lessons: Iterable[str], form: Form) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     paths = []
     for lesson in lessons:
-        book = notebook.notebook(catalog.sheet(lesson), edition)
+        book = notebook.edition(OURS, lesson).notebook(form)
         paths.append(folder / f"{lesson}.ipynb")
         atomic.write(paths[-1], notebook.dumps(book))
     return paths

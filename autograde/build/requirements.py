@@ -4,7 +4,9 @@ import ast
 import sys
 from collections.abc import Iterator
 
-from autograde.build import code, materials, text
+from autograde.build import code
+from autograde.build.edition import Edition, Text
+from autograde.build.materials import Materials
 from autograde.lab.data import PACKAGE_OF
 
 ALWAYS = ("numpy", "matplotlib", "ipywidgets")  # what `lab` itself uses
@@ -20,16 +22,19 @@ RELEASES = {  # by the name that is imported; any other package is taken to be n
 PARTS_OF_MATPLOTLIB = ("cycler", "mpl_toolkits")
 
 
-def requirements(lessons: list[str]) -> list[str]:
-    imported = {name for lesson in lessons for source in _code(lesson) for name in _imports(source)}
+def requirements(materials: Materials, editions: list[Edition]) -> list[str]:
+    sources = (source for edition in editions for source in _code(materials, edition))
+    imported = {name for source in sources for name in _imports(source)}
     others = imported - {*OURS, *PARTS_OF_MATPLOTLIB, *sys.stdlib_module_names}
     return sorted(RELEASES.get(name, name) for name in {*ALWAYS, *others})
 
 
-def _code(lesson: str) -> Iterator[str]:
-    yield from (part.source for part in text.parts(lesson) if isinstance(part, text.Given))
-    yield from (path.read_text(encoding="utf-8") for path in materials.public_modules(lesson))
-    yield from code.library(materials.references(lesson).values()).values()
+def _code(materials: Materials, edition: Edition) -> Iterator[str]:
+    yield from (p.source for p in edition.parts if isinstance(p, Text) and p.type == "code")
+    yield edition.figures
+    for path in materials.public_modules(edition.lesson).values():
+        yield path.read_text(encoding="utf-8")
+    yield from code.library(materials.references(edition.lesson).values()).values()
 
 
 def _imports(source: str) -> Iterator[str]:
@@ -37,7 +42,7 @@ def _imports(source: str) -> Iterator[str]:
         match node:
             case ast.Import(names):
                 yield from (alias.name.partition(".")[0] for alias in names)
-            case ast.ImportFrom(str(module)):
+            case ast.ImportFrom(str(module), level=0):
                 yield module.partition(".")[0]
             case ast.Attribute(ast.Name("data") | ast.Attribute(attr="data"), name):
                 yield from [PACKAGE_OF[name]] if name in PACKAGE_OF else []

@@ -4,12 +4,10 @@ import ast
 import re
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
-import jupytext
-
-from autograde.build import code, materials
-from autograde.build.materials import BuildError
-from autograde.judge import catalog
+from autograde.build import code
+from autograde.build.materials import BuildError, Materials, where
 
 
 @dataclass(frozen=True)
@@ -42,56 +40,84 @@ class Question:
 Part = Prose | Given | Slot | Question
 
 
+def _path(materials: Materials, lesson: str) -> Path:
+    paths = [source.path / "lesson.md" for source in materials.catalog.sources(lesson)]
+    return next(filter(Path.exists, reversed(paths)), paths[0])
+
+
+def _at(path: Path, snippet: str) -> str:
+    """The file, and the last line of it on which this text begins."""
+    text = path.read_text(encoding="utf-8-sig")
+    line = text.count("\n", 0, max(text.rfind(snippet), 0)) + 1
+    return f"{path}, line {line}"
+
+
 @cache
-def parts(lesson: str) -> list[Part]:
-    text = (catalog.folder(lesson) / "lesson.md").read_text(encoding="utf-8")
+def parts(materials: Materials, lesson: str) -> list[Part]:
+    import jupytext  # slow to import
+
+    path, exercises = _path(materials, lesson), materials.catalog.lesson(lesson).exercises
     found: list[Part] = []
-    for cell in jupytext.reads(text, fmt="md").cells:
+    for cell in jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="md").cells:
         if "exercise" in cell.metadata:
             steps = re.split(r"^\d+\. ", cell.source, flags=re.MULTILINE)[1:]
             hints = [re.sub(r"\n +", "\n", step).strip() for step in steps]
             found.append(Slot(cell.metadata.exercise, hints))
         elif "question" in cell.metadata:
-            found.append(_question(lesson, cell.metadata, cell.source))
+            found.append(_question(path, cell.metadata, cell.source))
         elif cell.cell_type == "code":
             found.append(Given(cell.source))
         elif cell.source.strip():  # a new cell for each section
             sections = re.split(r"\n+(?=## )", cell.source.strip())
             found += [Prose(section) for section in sections]
-    slots, declared = [p.id for p in found if isinstance(p, Slot)], catalog.lesson(lesson).exercises
-    if slots != list(declared):
-        raise BuildError(f"{lesson}: lesson.md sets {slots}, but checks.py declares {[*declared]}")
+    if not found or not isinstance(found[0], Prose):
+        raise BuildError(f"{path}, line 1: a lesson begins with its title and some text")
+    ids = [part.id for part in found if isinstance(part, Slot | Question)]
+    for part in (part for part in found if isinstance(part, Slot | Question)):
+        at = f'="{part.id}"'
+        if ids.count(part.id) > 1 or not re.fullmatch(r"[A-Za-z_][\w-]{0,50}", part.id, re.ASCII):
+            raise BuildError(f"{_at(path, at)}: {part.id!r} has to be a plain name, used once")
+        if isinstance(part, Slot) and part.id not in exercises:
+            raise BuildError(f"{_at(path, at)}: checks.py declares no exercise {part.id}")
+    for name, exercise in exercises.items():
+        if name not in ids and not exercise.retired:
+            raise BuildError(
+                f"{where(exercise.probes)}: {path.name} does not set {name}. Give it a place "
+                "there or, if it is only for older notebooks, declare it with retired=True"
+            )
     return found
 
 
-def _question(lesson: str, metadata: dict[str, str], source: str) -> Question:
+def _question(path: Path, metadata: dict[str, str], source: str) -> Question:
+    id, points = str(metadata["question"]), metadata.get("points")
     pieces = re.split(r"^\*\*(?:Answer|Rubric)\.\*\*", source, flags=re.MULTILINE)
-    if len(pieces) != 3 or "points" not in metadata:
-        raise BuildError(
-            f"{lesson}: question {metadata['question']} needs points, **Answer.** and **Rubric.**"
-        )
+    if len(pieces) != 3 or not isinstance(points, int | float) or points <= 0:
+        at = _at(path, f'question="{id}"')
+        raise BuildError(f"{at}: question {id} needs points, **Answer.** and **Rubric.**")
     prompt, answer, rubric = (piece.strip() for piece in pieces)
-    return Question(metadata["question"], float(metadata["points"]), prompt, answer, rubric)
+    return Question(id, float(points), prompt, answer, rubric)
 
 
-def questions(lesson: str) -> list[Question]:
-    return [part for part in parts(lesson) if isinstance(part, Question)]
+def questions(materials: Materials, lesson: str) -> list[Question]:
+    return [part for part in parts(materials, lesson) if isinstance(part, Question)]
 
 
 @cache
-def earlier(lesson: str) -> dict[str, str]:
+def earlier(materials: Materials, lesson: str) -> dict[str, str]:
     """The functions of earlier lessons that this one's answers and given code call."""
-    nodes = [
-        node
-        for part in parts(lesson)
-        if isinstance(part, Given)
-        for node in ast.walk(ast.parse(part.source))
-        if isinstance(node, ast.Name)
-    ]
+    path, own = _path(materials, lesson), materials.references(lesson)
     homes = materials.homes(materials.lessons_before(lesson))
-    own = materials.references(lesson)
-    for node in nodes:
-        if isinstance(node.ctx, ast.Store) and (node.id in own or node.id in homes):
-            raise BuildError(f"{lesson}: given code assigns to {node.id}, an exercise's name")
-    used = {node.id for node in nodes} | {name for f in own.values() for name in code.uses(f)}
+    for name in own.keys() & homes.keys():
+        raise BuildError(f"{where(own[name])}: {homes[name]} has an exercise named {name} already")
+    used = {name for function in own.values() for name in code.uses(function)}
+    for part in (part for part in parts(materials, lesson) if isinstance(part, Given)):
+        try:
+            nodes = [n for n in ast.walk(ast.parse(part.source)) if isinstance(n, ast.Name)]
+        except SyntaxError as error:
+            raise BuildError(f"{_at(path, (error.text or '').strip())}: {error.msg}") from None
+        for node in nodes:
+            if isinstance(node.ctx, ast.Store) and (node.id in own or node.id in homes):
+                at = _at(path, part.source.split("\n")[node.lineno - 1])
+                raise BuildError(f"{at}: given code assigns to {node.id}, an exercise's name")
+        used |= {node.id for node in nodes}
     return {name: home for name, home in homes.items() if name in used}

@@ -1,129 +1,135 @@
-"""From the settings to assignments: their lessons, points and deadlines."""
+"""From the settings and the released editions to assignments: their items, points and deadlines."""
 
 import math
-from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, tzinfo
 
+from autograde.build.bundle import SetLesson
+from autograde.build.edition import Edition
 from autograde.course.files import CourseError
 from autograde.course.settings import Options, Settings, unknown
-from autograde.judge import catalog
-from autograde.judge.answer_key import Sheet
 from autograde.judge.authoring.exercise import TAGS, module_of
+
+# By an assignment's first lesson: the deadline in `course.toml`, and that saved in formgrader.
+SavedDeadlines = Mapping[str, tuple[datetime | None, datetime | None]]
 
 
 @dataclass(frozen=True)
 class Assignment:
     name: str
-    sheets: list[Sheet]  # with this course's points and hints
-    deadline: datetime | None  # all times are in UTC
-    listed: dict[str, datetime]  # the extensions in course.toml
+    parts: list[SetLesson]
+    scale: float  # by which `total` multiplies its points
+    configured: datetime | None  # the deadline in `course.toml`; all times are in UTC
+    deadline: datetime | None
+    extensions: dict[str, datetime]  # by any of a student's ids
     late_penalty: float
     grace: timedelta
     closed: bool | None  # None leaves it to the deadlines
     zone: tzinfo  # whose calendar counts the days
-    count_drafts: bool
-    granted: dict[str, datetime] = field(default_factory=dict)  # extensions from the platform
+    attempt: str  # which one counts
+    groups: list[list[str]]
 
     @property
     def lessons(self) -> list[str]:
-        return [sheet.lesson for sheet in self.sheets]
+        return [part.name for part in self.parts]
+
+    @property
+    def first(self) -> str:
+        return self.parts[0].name
+
+    @property
+    def points(self) -> dict[str, float]:
+        return {id: points for part in self.parts for id, points in part.points.items()}
 
     @property
     def maximum(self) -> float:
-        return round(sum(sum((s.points | s.questions).values()) for s in self.sheets), 2)
+        return round(sum(self.points.values()), 2)
 
     @property
     def auto_maximum(self) -> float:
-        return round(sum(sum(sheet.points.values()) for sheet in self.sheets), 2)
+        functions = (item.id for part in self.parts for item in part.edition.of_kind("function"))
+        return round(sum(self.points.get(id, 0) for id in functions), 2)
 
-    @property
-    def extended(self) -> list[str]:
-        """The students whose deadline is later than the class's."""
-        return sorted(s for s in {*self.listed, *self.granted} if self.due(s) != self.deadline)
+    def due(self, extensions: Iterable[datetime]) -> datetime | None:
+        return self.deadline and max([self.deadline, *extensions])
 
-    def due(self, student: str) -> datetime | None:
-        times = self.deadline, self.listed.get(student), self.granted.get(student)
-        return self.deadline and max(filter(None, times))
+    def is_closed(self, now: datetime, granted: Iterable[datetime]) -> bool:
+        if self.closed is not None:
+            return self.closed
+        return self.days_late(self.due([*self.extensions.values(), *granted]), now) > 0
 
-    def is_closed(self, now: datetime) -> bool:
-        if self.closed is not None or not self.deadline:
-            return bool(self.closed)
-        return all(self.days_late(student, now) for student in ["", *self.extended])
-
-    def days_late(self, student: str, submitted: datetime | None) -> int:
+    def days_late(self, due: datetime | None, submitted: datetime | None) -> int:
         """A deadline includes its minute. A day ends at the same time on the next day's clock."""
-        deadline = self.due(student)
-        if not submitted or not deadline:
+        if not submitted or not due:
             return 0
-        times = [time.replace(second=0, microsecond=0) for time in (deadline, submitted)]
+        times = [time.replace(second=0, microsecond=0) for time in (due, submitted)]
         if times[1] <= times[0] + self.grace:
             return 0
-        due, came = (time.astimezone(self.zone).replace(tzinfo=None) for time in times)
-        return max(1, math.ceil((came - due) / timedelta(days=1)))
+        end, came = (time.astimezone(self.zone).replace(tzinfo=None) for time in times)
+        return max(1, math.ceil((came - end) / timedelta(days=1)))
 
     def in_words(self, time: datetime) -> str:
         local = time.astimezone(self.zone)
         return f"{local:%A} {local.day} {local:%B %Y, %H:%M %Z}"
 
-    def deadlines(self, penalised: Collection[str] | None = None) -> list[str]:
-        """Each as it was understood, and with the students who lost points to it, how many."""
-        if not self.deadline:
-            return []
-        cost = f"{self.late_penalty:g}% a day late" if self.late_penalty else "no late penalty"
-        lines = [f"Due {self.in_words(self.deadline)}, with {cost}."]
-        own = {student: due for student in self.extended if (due := self.due(student))}
-        lines += [f"{id} has until {self.in_words(due)}." for id, due in own.items()]
-        if penalised is None:
-            return lines
-        counts = [len(set(penalised) - own.keys()), *(int(id in penalised) for id in own)]
-        return [f"{line} Penalised: {count}." for line, count in zip(lines, counts, strict=True)]
 
-
-def assignments(settings: Settings) -> dict[str, Assignment]:
-    groups = {name: _lessons(name, options) for name, options in settings.assignments.items()}
-    for lesson in catalog.lesson_names():
+def assignments(
+    settings: Settings,
+    editions: Mapping[str, Edition],
+    former: Collection[str] = (),
+    saved: SavedDeadlines | None = None,
+) -> dict[str, Assignment]:
+    """`former` are the items of earlier editions, which the settings may still name."""
+    names = sorted(editions)
+    left_out = {_lesson(given, names) for given in settings.without}
+    groups = {
+        name: _lessons(name, options, names) for name, options in settings.assignments.items()
+    }
+    for lesson in names:
         owners = [name for name, lessons in groups.items() if lesson in lessons]
         if len(owners) > 1:
             raise CourseError(f"course.toml: {lesson} is in both {owners[0]} and {owners[1]}.")
         if not owners and groups.setdefault(lesson, [lesson]) != [lesson]:
             raise CourseError(f"course.toml: the assignment {lesson} does not hold that lesson.")
-    ordered = sorted(groups.items(), key=lambda group: group[1])
-    return {name: _assignment(name, lessons, settings) for name, lessons in ordered}
+    found = {}
+    for name, lessons in sorted(groups.items(), key=lambda group: group[1]):
+        if own := [editions[lesson] for lesson in lessons if lesson not in left_out]:
+            named = {*former, *(id for lesson in lessons for id in editions[lesson].items)}
+            it = _assignment(name, own, named, settings)
+            configured, deadline = (saved or {}).get(it.first, (it.deadline, it.deadline))
+            found[name] = replace(it, deadline=deadline) if configured == it.deadline else it
+    if not found:
+        raise CourseError("course.toml leaves every lesson out.")
+    return found
 
 
-def _lessons(name: str, options: Options) -> list[str]:
-    names = list(catalog.lesson_names())
-    spellings = {s: n for n in names for s in (n, module_of(n), n[:2], n[:2].lstrip("0"))}
-    if not options.lessons and name not in names:
-        raise CourseError(f'course.toml: [assignments.{name}] needs lessons, such as ["01", "02"].')
-    found = set()
-    for given in options.lessons or [name]:
-        spelling = str(given).strip().lower().removesuffix(".ipynb")
-        if spelling not in spellings:
-            raise unknown("the course", given, names)
-        found.add(spellings[spelling])
-    lessons = sorted(found)
-    if lessons != names[names.index(lessons[0]) :][: len(lessons)]:
-        raise CourseError(
-            f"course.toml: the lessons of {name} must be consecutive, or its zip would have to "
-            "hold the answers of those in between."
-        )
-    return lessons
-
-
-def _assignment(name: str, lessons: list[str], settings: Settings) -> Assignment:
-    options = settings.options(name)
-    points = _points(name, lessons, options)
-    sheets = [
-        replace(
-            sheet,
-            points={id: points.get(id, 0) for id in sheet.points},
-            questions={id: points[id] for id in sheet.questions if id in points},
-            hints={id: steps[: options.hints] for id, steps in sheet.hints.items()},
-        )
-        for sheet in map(catalog.sheet, lessons)
+def _lesson(given: str | int, names: list[str]) -> str:
+    spelling = str(given).strip().lower().removesuffix(".ipynb")
+    found = [n for n in names if spelling in (n, module_of(n))] or [
+        n for n in names if spelling.zfill(2) == n.partition("_")[0]
     ]
+    if len(found) != 1:
+        raise unknown("the course", given, found or names)
+    return found[0]
+
+
+def _lessons(name: str, options: Options, names: list[str]) -> list[str]:
+    if not options.lessons and name not in names:
+        raise CourseError(
+            f'course.toml: [assignments.{name}] needs lessons, such as ["01", "02"]. A lesson that '
+            "is new to the course needs autograde release, or autograde upgrade, first."
+        )
+    return sorted({_lesson(given, names) for given in options.lessons or [name]})
+
+
+def _assignment(
+    name: str, editions: list[Edition], named: set[str], settings: Settings
+) -> Assignment:
+    options = settings.options(name)
+    unscaled = _points(name, editions, named, options)
+    points = _scaled(name, unscaled, options.total) if options.total else unscaled
 
     def in_utc(moment: datetime) -> datetime:
         if not moment.tzinfo and not settings.time_zone:
@@ -140,43 +146,61 @@ def _assignment(name: str, lessons: list[str], settings: Settings) -> Assignment
                 f"course.toml: the extension of {student}, {moment:%Y-%m-%d %H:%M}, ends before "
                 f"the deadline of {name}, {options.deadline:%Y-%m-%d %H:%M}. Mend it, or remove it."
             )
+    groups = [list(map(str, group)) for group in options.groups]
+    for id, count in Counter(id for group in groups for id in set(group)).items():
+        if count > 1:
+            raise CourseError(f"course.toml: {id} is in {count} of the groups of {name}.")
+    deadline = in_utc(options.deadline) if options.deadline else None
     return Assignment(
-        name,
-        sheets,
-        in_utc(options.deadline) if options.deadline else None,
-        {student: in_utc(moment) for student, moment in options.extensions.items()},
-        options.late_penalty,
-        timedelta(minutes=options.grace_minutes),
-        options.closed,
-        settings.time_zone or (options.deadline.tzinfo if options.deadline else None) or UTC,
-        options.count_drafts,
+        name=name,
+        parts=[
+            SetLesson(e, {id: points[id] for id in e.items if id in points}, options.hints)
+            for e in editions
+        ],
+        scale=sum(points.values()) / sum(unscaled.values()),
+        configured=deadline,
+        deadline=deadline,
+        extensions={student: in_utc(moment) for student, moment in options.extensions.items()},
+        late_penalty=options.late_penalty,
+        grace=timedelta(minutes=options.grace_minutes),
+        closed=options.closed,
+        zone=settings.time_zone or (options.deadline.tzinfo if options.deadline else None) or UTC,
+        attempt=options.attempt,
+        groups=groups,
     )
 
 
-def _points(name: str, lessons: list[str], options: Options) -> dict[str, float]:
+def _points(
+    name: str, editions: list[Edition], named: set[str], options: Options
+) -> dict[str, float]:
     """Of each exercise and question that is marked."""
-    exercises = {id: e for lesson in lessons for id, e in catalog.lesson(lesson).exercises.items()}
-    questions = {id: p for lesson in lessons for id, p in catalog.sheet(lesson).questions.items()}
-    for lesson in lessons:
-        if list(catalog.lesson(lesson).exercises) != list(catalog.sheet(lesson).keys):
-            raise CourseError(f"The exercises of {lesson} have changed: run autograde build.")
+    items = [i for kind in ("function", "written") for e in editions for i in e.of_kind(kind)]
+    for id, count in Counter(item.id for item in items).items():
+        if count > 1:
+            raise CourseError(f"Two lessons of {name} have an item named {id}: rename the newer.")
     for tag in set(options.tags or ()) - set(TAGS):
         raise unknown("the list of tags", tag, list(TAGS))
-    for id in {*(options.exercises or ()), *options.without, *options.points}:
-        if id not in exercises and id not in questions:
-            raise unknown(f"the assignment {name}", id, [*exercises, *questions])
+    for id in {*(options.exercises or ()), *options.without, *options.points} - named:
+        raise unknown(f"the assignment {name}", id, [item.id for item in items])
     everything = options.tags is None and options.exercises is None
-    chosen = {
-        id: float(exercise.points)
-        for id, exercise in exercises.items()
-        if everything or exercise.tag in (options.tags or ()) or id in (options.exercises or ())
-    } | (questions if options.written else {})
     points = {
-        id: options.points.get(id, p) for id, p in chosen.items() if id not in options.without
+        item.id: options.points.get(item.id, item.points)
+        for item in items
+        if item.id not in options.without
+        if (
+            options.written
+            if item.kind == "written"
+            else everything
+            or item.tag in (options.tags or ())
+            or item.id in (options.exercises or ())
+        )
     }
     if not points:
-        raise CourseError(f"course.toml: nothing is left to mark in {name}.")
-    return _scaled(name, points, options.total) if options.total else points
+        raise CourseError(
+            f"course.toml: nothing is left to mark in {name}. To leave a lesson out, write "
+            f'without = ["{editions[0].lesson}"] above the first [table].'
+        )
+    return points
 
 
 def _scaled(name: str, points: dict[str, float], total: float) -> dict[str, float]:

@@ -1,13 +1,14 @@
 """The public checks on saved notebooks, for `autograde check` and for pytest."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from autograde.build.materials import OURS
 from autograde.course.files import CourseError
-from autograde.course.marker import Paper
+from autograde.course.marker import LessonMarker
 from autograde.course.results import Result
-from autograde.judge import catalog
 from autograde.runner.runner import Runner
-from autograde.submission.answers import Unreadable, read_submission
+from autograde.submission.answers import Master, Submission, Unreadable, read_submission
 
 
 def check_files(paths: list[Path]) -> list[Result]:
@@ -15,14 +16,40 @@ def check_files(paths: list[Path]) -> list[Result]:
         if not path.is_file():
             raise CourseError(f"{path} is {'a folder' if path.is_dir() else 'not there'}.")
     with Runner() as runner:
-        from autograde.build.notebook import notebook  # slow, and the runner warms up meanwhile
+        from autograde.build.notebook import edition  # slow, and the runner warms up meanwhile
 
-        papers = {n: Paper(n, notebook(catalog.sheet(n))) for n in catalog.lesson_names()}
-        masters, submissions = [paper.master for paper in papers.values()], []
+        masters = [
+            _with_retired(edition(OURS, name).master()) for name in OURS.catalog.lesson_names()
+        ]
+        submissions = []
         for path in paths:
             try:
                 submissions.append(read_submission(path, masters))
             except Unreadable as error:
                 raise CourseError(f"{path}: {error.cause}") from None
-        pairs = zip(paths, submissions, strict=True)
-        return [papers[each.lesson].mark(runner, path.stem, each) for path, each in pairs]
+        return [_result(runner, *pair) for pair in zip(paths, submissions, strict=True)]
+
+
+def _with_retired(master: Master) -> Master:
+    retired = (
+        n for n, each in OURS.catalog.lesson(master.lesson).exercises.items() if each.retired
+    )
+    return replace(master, exercises=(*master.exercises, *retired))
+
+
+def _result(runner: Runner, path: Path, submission: Submission) -> Result:
+    """A notebook of another edition is marked on the exercises that it has."""
+    sheet = OURS.catalog.sheet(submission.lesson)
+    is_older = submission.built and submission.built not in sheet.built
+    names = [
+        n for n in sheet.keys if n in (submission.program.present if is_older else sheet.points)
+    ]
+    verdicts, notes = LessonMarker(OURS, sheet, {}).mark(runner, submission.program, names)
+    maximum = round(sum(verdict.max_score for verdict in verdicts), 2)
+    notes = [*(note for note in submission.notes if not is_older), *notes]
+    notes += ["A newer edition is installed: see autograde upgrade."] * bool(is_older)
+    return Result(
+        *(path.stem, submission.lesson, maximum, verdicts, submission.code, submission.written),
+        file=submission.name,
+        notes=notes,
+    )

@@ -1,32 +1,56 @@
-"""An open course: its folder, its settings, and what follows from them."""
+"""An open course: its folder, its settings, its record, and what follows from them."""
 
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
-from pathlib import Path
 
-import solutions
-from autograde.course import files
-from autograde.course.assignments import Assignment
-from autograde.course.files import CourseError, Folder
+from autograde.build.edition import Edition
+from autograde.build.materials import Materials
+from autograde.build.revisions import revision
+from autograde.course.assignments import Assignment, assignments
+from autograde.course.files import CourseError, Folder, digest
 from autograde.course.outputs import Outputs
+from autograde.course.people import People
+from autograde.course.record import Record
+from autograde.course.rows import DueDate, Released, Status
 from autograde.course.settings import Settings
-from autograde.judge import catalog
-from autograde.judge.authoring.exercise import module_of
 from autograde.runner.limits import Limits
 
-COURSE_ID = "mlp"
 
-
-@dataclass(frozen=True)
+@dataclass
 class Course:
     folder: Folder
     settings: Settings
-    assignments: dict[str, Assignment]
+    record: Record
+    materials: Materials  # the lessons as they are installed now
     seed: str
-    now: datetime  # when it was opened
     outputs: Outputs
-    notes: list[str]  # for staff, on what opening it did
+    notes: list[str] = field(default_factory=list)  # for staff, on what a command did in passing
+    now: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    def changed(self) -> None:
+        """Rows have been added that can change who is who, or what is set."""
+        for name in ("released", "assignments", "people"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def released(self) -> dict[str, Released]:
+        return dict(sorted({row.edition.lesson: row for row in self.record.all(Released)}.items()))
+
+    @property
+    def editions(self) -> dict[str, Edition]:
+        return {lesson: row.edition for lesson, row in self.released.items()}
+
+    @cached_property
+    def assignments(self) -> dict[str, Assignment]:
+        former = {id for row in self.record.all(Released) for id in row.edition.items}
+        saved = {row.lesson: (row.configured, row.deadline) for row in self.record.all(DueDate)}
+        return assignments(self.settings, self.editions, former, saved)
+
+    @cached_property
+    def people(self) -> People:
+        ids = (id for it in self.assignments.values() for group in it.groups for id in group)
+        return People(self.record, ids)
 
     @property
     def limits(self) -> Limits:
@@ -39,12 +63,23 @@ class Course:
     @property
     def given_away(self) -> frozenset[str]:
         """The lessons whose answers may go into handouts, since no mark hangs on them now."""
-        return frozenset(
-            sheet.lesson
-            for assignment in self.assignments.values()
-            for sheet in assignment.sheets
-            if assignment.is_closed(self.now) or not any((sheet.points | sheet.questions).values())
-        )
+        granted = {(row.lesson, row.extension) for row in self.record.all(Status)}
+        still_open = {
+            part.name
+            for it in self.assignments.values()
+            if not it.is_closed(self.now, [t for n, t in granted if t and n in it.lessons])
+            for part in it.parts
+            if part.points
+        }
+        return frozenset(self.released.keys() - still_open)
+
+    def basis(self, lesson: str, item: str) -> str | None:
+        """All that decides an exercise's mark. None where its checks are not installed."""
+        catalog = self.materials.catalog
+        if lesson not in catalog.lesson_names() or item not in catalog.lesson(lesson).exercises:
+            return None
+        conditions = digest(self.seed, repr(self.limits))[:8]
+        return f"{revision(self.materials, lesson, item)} {conditions}"
 
     def assignment_of(self, lesson: str) -> Assignment:
         return next(a for a in self.assignments.values() if lesson in a.lessons)
@@ -54,28 +89,3 @@ class Course:
             known = ", ".join(self.assignments)
             raise CourseError(f"The course has no assignment {name!r}. It has {known}.")
         return self.assignments[name]
-
-    def edition(self, assignment: str) -> str:
-        """Changes with whatever could change a mark."""
-        return files.digest(self.editions[assignment], repr(self.limits))
-
-    @cached_property
-    def editions(self) -> dict[str, str]:
-        """For each assignment, a digest of whatever could change its notebooks or its checks."""
-        package, library = catalog.LESSONS.parent, Path(solutions.__file__).parent
-        modules = [module_of(lesson) for lesson in self.lessons]
-        engine = [p for p in package.iterdir() if p.is_dir() and p != catalog.LESSONS]
-        shared = [p for p in library.glob("*.py") if p.stem not in modules]
-        code, editions = _digest_of(*engine, *shared), {}
-        for name, assignment in self.assignments.items():
-            for lesson in assignment.lessons:  # each builds on all before it
-                own = catalog.folder(lesson), library / f"{module_of(lesson)}.py"
-                code = files.digest(code, _digest_of(*own))
-            chosen = [(s.lesson, s.points, s.questions, s.hints) for s in assignment.sheets]
-            editions[name] = files.digest(code, self.seed, repr(chosen))
-        return editions
-
-
-def _digest_of(*roots: Path) -> str:
-    paths = sorted(path for root in roots for path in [root, *root.rglob("*")])
-    return files.digest(*(p.read_bytes() for p in paths if p.suffix in (".py", ".md", ".json")))

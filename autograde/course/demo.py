@@ -9,8 +9,9 @@ from autograde.build.made_up import ANSWERS, made_up
 from autograde.course.course import Course
 from autograde.course.files import CourseError
 from autograde.course.opening import is_course, require_vacant
-from autograde.course.results import Result, records
-from autograde.judge import catalog
+from autograde.course.people import value_of
+from autograde.course.rows import Attempt
+from autograde.judge.catalog import INSTALLED
 from autograde.lms import Student
 from autograde.lms.made_up import canvas_class
 from autograde.lms.names import squashed
@@ -47,28 +48,28 @@ def claim(root: Path) -> None:
 def _require_made_up(course: Course) -> None:
     """The demo grades without confinement and enters marks, so it must meet no real work."""
     names = {student.id: squashed(student.name) for student in STUDENTS}
-    for record in records(course.folder):
-        path = course.folder.result(record.folder, LESSON)
-        replaced = path.exists() and Result.read(path).replaces
-        if record.name != names.get(record.student) or replaced:
+    for attempt in course.record.all(Attempt):
+        student = value_of(attempt.entry)
+        if attempt.by_staff or attempt.origin.get("name", names.get(student)) != names.get(
+            student, 0
+        ):
             raise CourseError(
                 f"{course.folder.root} holds work that the demo did not make up, such as "
-                f"{record.student}'s. Give the demo a new folder, with --course."
+                f"{student}'s. Give the demo a new folder, with --course."
             )
 
 
 def write_class(course: Course) -> tuple[Path, Path]:
     """Return a Canvas-style zip and its gradebook."""
     _require_made_up(course)
-    sheet, rng = catalog.sheet(LESSON), random.Random(0)
-    blank, name = notebook.notebook(sheet), f"{LESSON}.ipynb"
-    solved = notebook.notebook(sheet, "solved")
+    edition, rng = course.editions[LESSON], random.Random(0)
+    blank, solved, name = edition.notebook(), edition.notebook("solved"), f"{LESSON}.ipynb"
     books = [solved, blank] + [
-        notebook.answered(blank, made_up(LESSON, rng, rng.uniform(0.35, 1)))
+        notebook.answered(blank, made_up(course.materials, LESSON, rng, rng.uniform(0.35, 1)))
         for _ in range(SIZE - 2)
     ]
     # Some of the accidents of a real class.
-    first, *_, last = sheet.points
+    first, *_, last = (item.id for item in edition.of_kind("function"))
     books[2] = notebook.answered(
         books[2], {last: f"def {last}(*args):\n    while True:\n        pass"}
     )
@@ -91,7 +92,7 @@ def fill_in(root: Path) -> list[Path]:
     """Mark as a TA would what has no mark yet, and leave the last answer of each for later."""
     paths = {
         root / "marking" / f"{LESSON}-{id}.csv": points
-        for id, points in catalog.sheet(LESSON).questions.items()
+        for id, points in INSTALLED.sheet(LESSON).questions.items()
     }
     for path in filter(Path.exists, paths):
         table = read_table(path, ["answer", "mark", "comment"])

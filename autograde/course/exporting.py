@@ -1,21 +1,21 @@
 """`autograde export`: totals and feedback, handed to a platform's writer."""
 
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograde import atomic, lms
-from autograde.course import files
+from autograde.course import rosters
+from autograde.course.assignments import Assignment
 from autograde.course.course import Course
 from autograde.course.files import CourseError
-from autograde.course.results import Record, records
-from autograde.course.views import publish
-from autograde.course.worksheet_times import take_times
+from autograde.course.people import PUBLIC, kind_of, value_of
+from autograde.course.rows import Exported
+from autograde.course.totals import Total, Totals
+from autograde.report import pages
 from autograde.report.notebooks import for_student
-from autograde.report.overview import Overview
-from autograde.report.standing import Standing
 
-HANDED_IN_AGAIN = "Moodle has newer work than was graded: download it, and grade with --roster"
+TEMPLATED = ("canvas", "moodle", "blackboard", "brightspace")
 
 
 @dataclass(frozen=True)
@@ -31,17 +31,16 @@ class ExportOptions:
 @dataclass(frozen=True)
 class Upload:
     files: list[Path]
-    problems: list[lms.Problem]
+    problems: tuple[lms.Problem, ...]
     steps: tuple[str, ...]
-    deadlines: list[str]
+    changed: list[str]  # since the last export
 
 
 def export(course: Course, options: ExportOptions) -> dict[str, Upload]:
-    """By assignment. People's marks are read afresh, and penalties worked out afresh."""
     platform, only = options.platform, options.assignment
     if platform not in lms.PLATFORMS:
         raise CourseError(f"Cannot export to {platform!r}: choose from {', '.join(lms.PLATFORMS)}.")
-    graded = sorted({record.assignment for record in records(course.folder)})
+    graded = [name for name, it in course.assignments.items() if Totals(course, it)]
     names = [course.named(only).name] if only else graded
     if not graded or not set(names) <= set(graded):
         raise CourseError(f"Nothing has been graded{f' for {only}' if only else ''} yet.")
@@ -49,32 +48,11 @@ def export(course: Course, options: ExportOptions) -> dict[str, Upload]:
         raise CourseError(f"Say which grades to fill in: --assignment {' or '.join(graded)}.")
     for name in names:
         _require_unedited(course, name, options)
-    marks: dict[str, list[lms.Mark]] = {name: [] for name in names}
-    warnings: dict[str, list[lms.Problem]] = {name: [] for name in names}
-    newer: set[str] = set()
-    if platform == "moodle" and options.template:
-        newer, notes = take_times(course, course.named(names[0]), options.template)
-        warnings[names[0]] += [lms.Problem("", note) for note in notes]
-    with tempfile.TemporaryDirectory() as scratch:
-
-        def collect(record: Record, standing: Standing) -> None:
-            if record.assignment in marks:
-                folder = Path(scratch, record.assignment, record.folder)
-                books = _notebooks(standing, folder) if platform == "canvas" else ()
-                mark = _mark(course, record, standing, books)
-                withheld = HANDED_IN_AGAIN if record.student in newer else mark.withheld
-                marks[record.assignment].append(replace(mark, withheld=withheld))
-                warnings[record.assignment] += [
-                    lms.Problem(record.student, text) for text in standing.warnings
-                ]
-
-        overviews = [each for each in publish(course, collect) if each.assignment in names]
-        return {
-            each.assignment: _upload(
-                course, each, marks[each.assignment], warnings[each.assignment], options
-            )
-            for each in overviews
-        }
+    listed: set[str] = set()
+    if options.template and platform in TEMPLATED:
+        known = rosters.take_roster(course, options.template, course.named(names[0]))
+        listed = {handle for row in known for handle in row.handles}
+    return {name: _upload(course, course.named(name), options, listed) for name in names}
 
 
 def _folder(course: Course, name: str, options: ExportOptions) -> Path:
@@ -94,55 +72,94 @@ def _require_unedited(course: Course, name: str, options: ExportOptions) -> None
             )
 
 
-def _upload(
-    course: Course,
-    overview: Overview,
-    marks: list[lms.Mark],
-    warnings: list[lms.Problem],
-    options: ExportOptions,
-) -> Upload:
-    name = overview.assignment
-    record = course.folder.hidden / "exported" / f"{name}.json"
-    sent = lms.Sent(files.read_json(record)["sent"] if record.exists() else {})
-    made = lms.export(
-        options.platform,
-        marks,
-        assignment=name,
-        maximum=course.assignments[name].maximum,
-        template=options.template,
-        column=options.column,
-        sent=sent,
-        overwrite=options.overwrite,
-        scale=options.scale,
+def _upload(course: Course, it: Assignment, options: ExportOptions, listed: set[str]) -> Upload:
+    earlier = [row for row in course.record.all(Exported) if row.lesson in it.lessons]
+    sent = lms.Sent({id: list(own) for row in earlier[-1:] for id, own in row.sent.items()})
+    before = next(
+        (row.totals for row in reversed(earlier) if row.platform == options.platform), None
     )
-    files.write_json(record, {"sent": sent.values})
-    out = _folder(course, name, options)
+    marks, totals, changed = [], dict[str, float](), []
+    with tempfile.TemporaryDirectory() as scratch:
+        for total in Totals(course, it):
+            s = total.standing
+            marks.append(_mark(it, total, options.platform, listed, Path(scratch, s.folder)))
+            totals |= {} if s.total is None else {total.person.subject: s.total}
+            was = (
+                next((before[h] for h in total.person.subjects if h in before), None)
+                if before
+                else None
+            )
+            if before is not None and was != s.total:
+                changed.append(
+                    f"{s.student}: {_in_words(was, 'nothing')} -> {_in_words(s.total, 'held')}"
+                )
+        made = lms.export(
+            options.platform,
+            marks,
+            assignment=it.name,
+            maximum=it.maximum,
+            template=options.template,
+            column=options.column,
+            sent=sent,
+            overwrite=options.overwrite,
+            scale=options.scale,
+        )
+    row = Exported(it.first, options.platform, totals, sent.values)
+    if earlier[-1:] != [row]:
+        course.record.add(row)
+    course.record.commit()  # first: what we may have sent must never look like a person's
+    out = _folder(course, it.name, options)
     paths = [out / file for file in made.files]
     for path, content in zip(paths, made.files.values(), strict=True):
         course.outputs.put(path, content)
     # An earlier export's file would be uploaded beside marks that it no longer agrees with.
-    for path in {*course.outputs.written_in(out), out / f"{name}-feedback.zip"} - {*paths}:
+    for path in {*course.outputs.written_in(out), out / f"{it.name}-feedback.zip"} - {*paths}:
         course.outputs.remove(path)
-    return Upload(paths, [*made.problems, *warnings], made.steps, overview.deadlines)
+    return Upload(paths, made.problems, made.steps, changed)
 
 
-def _notebooks(standing: Standing, folder: Path) -> tuple[tuple[str, Path], ...]:
-    parts = [part for part in standing.parts if part.file]
+def _in_words(total: float | None, otherwise: str) -> str:
+    return otherwise if total is None else f"{total:g}"
+
+
+def _mark(it: Assignment, total: Total, platform: str, listed: set[str], scratch: Path) -> lms.Mark:
+    s, (student, origin) = total.standing, _as_known_to(platform, it, total, listed)
+    parts = [part for part in s.parts if part.file] if platform == "canvas" else []
     for part in parts:
-        atomic.write(folder / f"{part.lesson}.ipynb", for_student(standing, part))
-    return tuple((part.file, folder / f"{part.lesson}.ipynb") for part in parts)
-
-
-def _mark(
-    course: Course, record: Record, standing: Standing, books: tuple[tuple[str, Path], ...]
-) -> lms.Mark:
+        atomic.write(scratch / f"{part.lesson}.ipynb", for_student(s, part))
+    atomic.write(scratch / "page.html", pages.feedback(s))
     return lms.Mark(
-        student=lms.Student(record.student, record.name, record.email),
-        origin=record.origin,
-        total=standing.total,
-        withheld=standing.withheld,
-        comment=standing.in_brief,
-        page=course.folder.feedback(record.folder, record.assignment),
-        notebooks=books,
-        extra=sum(item.extra for item in standing.items),
+        *(student, origin, s.total, s.withheld, s.in_brief, scratch / "page.html"),
+        notebooks=tuple((part.file, scratch / f"{part.lesson}.ipynb") for part in parts),
+        extra=max(0, s.provisional - s.maximum),
     )
+
+
+def _as_known_to(
+    platform: str, it: Assignment, total: Total, listed: set[str]
+) -> tuple[lms.Student, lms.Origin]:
+    """A person's id there, however their work came."""
+    person, name = total.person, total.person.name
+    attempts = [each.attempt for each in total.versions if each.attempt.platform == platform]
+    own = [each for each in attempts if each.entry in person.subjects]
+    if platform == "moodle" and (numbers := person.values("moodle", it.lessons)):
+        return lms.Student(numbers[0], name, person.email), {
+            "platform": platform,
+            "participant": True,
+        }
+    if own and platform in TEMPLATED:
+        last = own[-1]
+        if (
+            platform != "blackboard"
+        ):  # by their name in the download, unless that is a known group's
+            in_group = platform == "canvas" and len(total.standing.group) > 1
+            name = "" if in_group else last.origin.get("name", name)
+        return lms.Student(value_of(last.entry), name, person.email), last.origin
+    if platform == "canvas" and (ids := person.values("canvas")):
+        return lms.Student(ids[0], "", person.email), {"platform": platform}
+    public = sorted(h for h in person.handles & listed if kind_of(h) == "id")
+    if public:
+        return lms.Student(value_of(public[0]), name, person.email), {"platform": "folder"}
+    kind = kind_of(person.subject)
+    elsewhere = "folder" if kind in PUBLIC else "another"
+    return lms.Student(person.label, name, person.email), {"platform": elsewhere}

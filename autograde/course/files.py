@@ -8,7 +8,7 @@ from typing import Any
 
 from autograde import atomic
 
-FORMAT = 1
+FORMAT = 2
 
 
 class CourseError(Exception):
@@ -47,8 +47,13 @@ class Folder:
         return self.hidden / "course.toml"
 
     @property
-    def extensions(self) -> Path:
-        return self.hidden / "extensions.json"
+    def record(self) -> Path:
+        return self.root / "record"
+
+    @property
+    def lessons(self) -> Path:
+        """The course's own."""
+        return self.root / "lessons"
 
     @property
     def references(self) -> Path:
@@ -71,13 +76,6 @@ class Folder:
     def hidden_keys(self, lesson: str) -> Path:
         return self.hidden / f"{lesson}.json"
 
-    def master(self, lesson: str) -> Path:
-        """The student notebook, as this course sets it."""
-        return self.hidden / f"{lesson}.ipynb"
-
-    def hand_in(self, student: str, assignment: str) -> Path:
-        return self.root / "handins" / student / f"{assignment}.json"
-
     def result(self, student: str, lesson: str) -> Path:
         return self.root / "results" / student / f"{lesson}.json"
 
@@ -98,9 +96,9 @@ def read_json(path: Path) -> dict[str, Any]:
     try:
         data: dict[str, Any] = json.loads(path.read_bytes())
     except FileNotFoundError:
-        raise CourseError(f"{path} is missing: grade that student's work again.") from None
+        raise CourseError(f"{path} is missing: put it back.") from None
     except ValueError as error:
-        raise CourseError(f"{path} is damaged ({error}): delete it and grade again.") from None
+        raise CourseError(f"{path} is damaged ({error}): put it back, or delete it.") from None
     if data.pop("format", FORMAT) > FORMAT:
         raise CourseError(f"{path} was written by a newer release of the course.")
     return data

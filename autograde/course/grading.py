@@ -1,30 +1,30 @@
-"""`autograde grade`: from a download to a result for each student and lesson."""
+"""`autograde grade`: a download goes into the record, and whatever lacks a verdict gets one."""
 
 import os
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
-from autograde.course import extensions, files, workers
+from autograde.course import releases, rosters, workers
 from autograde.course.course import Course
-from autograde.course.files import CourseError
-from autograde.course.identity import Owned, Register
-from autograde.course.placing import place
-from autograde.course.refreshing import refresh
-from autograde.course.results import Record, Result, records
-from autograde.course.views import publish
-from autograde.course.workers import Done, Job, Read
-from autograde.lms import Download, File, HandIn, is_archive, read_download
-from autograde.report.overview import Overview
+from autograde.course.facts import Facts
+from autograde.course.files import CourseError, digest
+from autograde.course.intake import Intake
+from autograde.course.people import value_of
+from autograde.course.placing import Placed, Read, place
+from autograde.course.rows import DownloadNotes, Reading
+from autograde.course.scores import needs_verdict
+from autograde.course.workers import Job
+from autograde.lms import Download, HandIn, Student, is_archive, read_download
 from autograde.submission.cells import Unreadable
 from autograde.submission.read.files import read_cells
 
 Progress = Callable[[str, int, int], None]  # what is being done, how many are done, of how many
+COMMIT_EVERY = 20  # notebooks: about what a killed run has to judge again
 
 
 @dataclass(frozen=True)
@@ -34,14 +34,15 @@ class GradeOptions:
     assignment: str | None = None
     roster: Path | None = None
     unconfined: bool = False
+    again: bool = False  # also judge what has a verdict by the present checks
 
 
 @dataclass(frozen=True)
 class Graded:
     platform: str
-    done: list[Done]
+    judged: int  # notebooks
+    unchanged: int
     notes: list[str]  # on the download as a whole
-    overviews: list[Overview]
 
 
 def _is_single(path: Path) -> bool:
@@ -60,135 +61,208 @@ def require_usable(path: Path) -> None:
 
 
 def grade(course: Course, path: Path, options: GradeOptions, progress: Progress) -> Graded:
-    if options.assignment:
-        course.named(options.assignment)
+    only = course.named(options.assignment).name if options.assignment else None
     submitted = course.folder.root / "submitted"
-    own = path.resolve() in (course.folder.root, submitted)
-    register = Register(list(records(course.folder)))
+    is_own = path.resolve() in (course.folder.root, submitted)
     with tempfile.TemporaryDirectory(prefix="autograde-download-") as scratch:
-        download = read_download(
-            submitted if own else path,
-            Path(scratch),
-            zone=course.settings.time_zone,
-            roster=options.roster,
-            lessons=course.lessons,
-            assignments=course.assignments,
-            known={record.student for record in register.known},
-        )
-        hand_ins = list(_as_handed_in(course, download, path, own))
-        hand_ins = _chosen(hand_ins, options.student, register.known if own else [])
-        if not hand_ins:
-            whose = f" by the student with id {options.student!r}" if options.student else ""
-            raise CourseError(f"{path} holds no hand-in{whose}.")
-        download = replace(download, hand_ins=tuple(hand_ins))
-        count = min(options.jobs or _cores(), len(hand_ins))
-        deny = [course.folder.root, path, Path(scratch)]
-        setup = workers.Setup(
-            course.folder, course.lessons, course.limits, deny, options.unconfined
-        )
-        pool = workers.pool(count, setup)
-        try:
-            reads = _read(pool, download, progress)
-            placed, unplaced = place(course, download, reads, options.assignment)
-            owned = [_with_kept(course, each) for each in register.identify(placed, own)]
-            done = _grade(pool, list(_jobs(course, owned, _is_single(path))), progress)
-        except BrokenProcessPool:
-            raise CourseError("A grading process died. Run again: nothing is lost.") from None
-        except BaseException:
-            workers.stop()
-            raise
-        finally:
-            pool.shutdown(cancel_futures=True)
-    notes = [*download.notes, *(f"{u.name} was not placed: {u.reason}" for u in download.unplaced)]
-    notes += unplaced + register.enter(course, owned)
-    if download.extensions and placed:  # a platform's download is for one assignment
-        ((name, _),) = Counter(each.assignment for each in placed).most_common(1)
-        extensions.store(course.folder, course.assignments[name], download.extensions)
-        refresh(course)  # an extension keeps its answers out of the handouts
-    if not options.student:
-        # Platforms give every week's download the same name.
-        name, covered = path.resolve().name, sorted({each.assignment for each in placed})
-        note = course.folder.root / "handins" / f"{files.digest(name, *covered)}.json"
-        files.write_json(note, {"download": name, "assignments": covered, "notes": notes})
-    return Graded(download.platform, done, notes, publish(course))
+        download = Download("nbgrader", ())
+        if not is_own or any(submitted.glob("*/*")):
+            download = _download(course, submitted if is_own else path, Path(scratch), options)
+        count = len(download.hand_ins) if not is_own else None
+        with _workers(course, options, count, [path, Path(scratch)]) as pool:
+            placed = place(course, _read(course, pool, download, options, progress), only)
+            notes = _enter(course, path, is_own, download, placed, options)
+            names = {each.assignment.name for each in placed if each.assignment}
+            names = ({only} if only else set(course.assignments)) if is_own else names
+            jobs, files = _pending(course, names, options)
+            course.record.commit()
+            _judge(course, pool, jobs, progress, course.record.commit)
+    judged = sum(files.get(job.file, 1) for job in jobs)
+    return Graded(download.platform, judged, max(0, sum(files.values()) - judged), notes)
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def judge_pending(
+    course: Course, names: list[str], options: GradeOptions, progress: Progress
+) -> int:
+    """Commits nothing."""
+    jobs, _ = _pending(course, set(names), options)
+    if jobs:
+        with _workers(course, options, len(jobs), []) as pool:
+            _judge(course, pool, jobs, progress, lambda: None)
+    return len(jobs)
 
 
-def _read(pool: Executor, download: Download, progress: Progress) -> list[list[Read]]:
-    every = [file for hand_in in download.hand_ins for file in hand_in.files]
-    reads = []
-    for read in pool.map(workers.read, every, chunksize=4):
-        reads.append(read)
-        progress("Reading", len(reads), len(every))
-    rest = iter(reads)
-    return [list(islice(rest, len(hand_in.files))) for hand_in in download.hand_ins]
+@contextmanager
+def _workers(
+    course: Course, options: GradeOptions, most: int | None, deny: list[Path]
+) -> Iterator[Executor]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    setup = workers.Setup(
+        *(course.folder.lessons, releases.masters(course), course.seed, course.limits),
+        *([course.folder.root, *deny], options.unconfined),
+    )
+    count = options.jobs or cores or 1
+    pool = workers.pool(min(count, most or count), setup)
+    try:
+        yield pool
+    except BrokenProcessPool:
+        raise CourseError("A grading process died. Run again: nothing is lost.") from None
+    except BaseException:
+        workers.stop()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _grade(pool: Executor, jobs: list[Job], progress: Progress) -> list[Done]:
-    done = []
-    for future in as_completed([pool.submit(workers.grade, job) for job in jobs]):
-        done.append(future.result())
-        progress("Grading", len(done), len(jobs))
-    return sorted(done, key=lambda each: (each.students, each.lesson))
+def _download(course: Course, path: Path, scratch: Path, options: GradeOptions) -> Download:
+    download = read_download(
+        path,
+        scratch,
+        zone=course.settings.time_zone,
+        roster=options.roster,
+        lessons=course.lessons,
+        assignments=course.assignments,
+        known={value_of(used) for person in course.people.everyone for used in person.used},
+    )
+    hand_ins, root = list(download.hand_ins), course.folder.root
+    if _is_single(path) and options.student:
+        hand_ins = [replace(hand_ins[0], students=(Student(options.student),))]
+    if path.resolve() in root.parents:  # the course folder lies among the students'
+        hand_ins = [
+            replace(each, files=own)
+            for each in hand_ins
+            if (own := tuple(f for f in each.files if root not in f.path.resolve().parents))
+            or each.students[0].id != root.relative_to(path.resolve()).parts[0]
+        ]
+    if not hand_ins:
+        raise CourseError(f"{path} holds no hand-in.")
+    return replace(download, hand_ins=tuple(hand_ins))
 
 
-def _as_handed_in(course: Course, download: Download, path: Path, own: bool) -> Iterator[HandIn]:
-    """Copies get their first names back, and a course folder among the students is left out."""
-    root = course.folder.root
-    for hand_in in download.hand_ins:
-        found, student = hand_in.files, hand_in.students[0].id
-        if own:
-            found = tuple(_named(course, student, file) for file in found)
-        elif path.resolve() in root.parents:
-            found = tuple(file for file in found if root not in file.path.resolve().parents)
-            if not found and student == root.relative_to(path.resolve()).parts[0]:
-                continue
-        yield replace(hand_in, files=found)
+def _read(
+    course: Course, pool: Executor, download: Download, options: GradeOptions, progress: Progress
+) -> list[tuple[HandIn, list[Read]]]:
+    """Each file is read once, ever, so a newer release reads no old file another way."""
+    probe, lessons = pool.submit(workers.require_protection), course.lessons
+    rows = () if options.again else course.record.all(Reading)
+    known: dict[str, Reading | str] = {row.file: row for row in rows if row.lesson in lessons}
+    digests = {file: digest(file.path.read_bytes()) for h in download.hand_ins for file in h.files}
+    new = {key: file for file, key in digests.items() if key not in known}
+    for count, (key, found) in enumerate(
+        zip(new, pool.map(workers.read, new.values(), new, chunksize=4), strict=True), 1
+    ):
+        known[key] = found
+        if isinstance(found, Reading):
+            course.record.add(found)
+        progress("Reading", count, len(new))
+    probe.result()
 
+    def as_read(key: str) -> tuple[str, Reading | None, str]:
+        found = known[key]
+        return (key, None, found) if isinstance(found, str) else (key, found, "")
 
-def _named(course: Course, student: str, copy: File) -> File:
-    path = course.folder.result(student, copy.path.stem)
-    result = Result.read(path) if path.is_file() else None
-    return File(result and result.file or copy.name, copy.path)
-
-
-def _chosen(hand_ins: list[HandIn], student: str | None, known: list[Record]) -> list[HandIn]:
-    ids = {student} | {record.marked_as for record in known if record.student == student}
-    return [h for h in hand_ins if student is None or ids & {s.id for s in h.students}]
-
-
-def _copy(course: Course, lead: Record, lesson: str) -> File | None:
-    """The notebook that was graded last time."""
-    submitted = course.folder.step("submitted", lead.folder, lead.assignment)
-    path = next(submitted.glob(f"{lesson}.*"), None)
-    return _named(course, lead.folder, File(path.name, path)) if path else None
-
-
-def _with_kept(course: Course, each: Owned) -> Owned:
-    kept = [
-        f"This hand-in lacks {lesson}, so the notebook from an earlier one stands."
-        for lesson in course.assignments[each.lead.assignment].lessons
-        if lesson not in each.placed.reads and _copy(course, each.lead, lesson)
+    return [
+        (h, [Read(file, *as_read(digests[file])) for file in h.files]) for h in download.hand_ins
     ]
-    return replace(each, members=[replace(r, notes=r.notes + kept) for r in each.members])
 
 
-def _jobs(course: Course, owned: list[Owned], single: bool) -> Iterator[Job]:
-    for each in owned:
-        lead, placed = each.lead, each.placed
-        now, at_first = placed.hand_in.origin["platform"], lead.origin["platform"]
-        loose = now == "folder" and at_first != "folder"
-        for lesson in course.assignments[lead.assignment].lessons:
-            yield Job(
-                lesson=lesson,
-                assignment=lead.assignment,
-                students={record.student: record.folder for record in each.members},
-                edition=course.edition(lead.assignment),
-                read=placed.reads.get(lesson),
-                copy=_copy(course, lead, lesson),
-                by_staff=single or loose,
-                empty=placed.cause,
-            )
+def _enter(
+    course: Course,
+    path: Path,
+    is_own: bool,
+    download: Download,
+    placed: list[Placed],
+    options: GradeOptions,
+) -> list[str]:
+    notes = [*download.notes, *(f"{u.name} was not placed: {u.reason}" for u in download.unplaced)]
+    if id := options.student:
+        people = course.people.find(id)
+        ids = {
+            id,
+            *(value_of(each) for p in people for each in p.subjects),
+            *(p.folder for p in people),
+        }
+        placed = [
+            each for each in placed if any(ids & {s.id, s.email} for s in each.hand_in.students)
+        ]
+        if not placed and not (is_own and people):
+            raise CourseError(f"{path} holds no hand-in by the student with id {id!r}.")
+    intake = Intake(course, path, is_own, _is_single(path))
+    for each in placed:
+        if each.assignment:
+            intake.enter(each)
+        else:
+            causes = [
+                f"{read.file.name}: {read.cause}" for read in each.reads
+            ] or each.hand_in.notes
+            who = ", ".join(student.id for student in each.hand_in.students)
+            notes.append(f"{who}: no assignment could be told. {' '.join(causes)}")
+    covered = {each.assignment.name: each.assignment for each in placed if each.assignment}
+    for assignment in covered.values():
+        if options.roster and download.platform in ("moodle", "canvas"):
+            rosters.take_roster(course, options.roster, assignment)
+        if download.platform == "moodle":
+            rosters.explain_uploads(course, assignment)
+    lessons = tuple(sorted(lesson for each in covered.values() for lesson in each.lessons))
+    row, earlier = (
+        DownloadNotes(path.resolve().name, lessons, tuple(notes)),
+        course.record.all(DownloadNotes),
+    )
+    if not options.student and [r for r in earlier if (r.name, r.lessons) == (row.name, lessons)][
+        -1:
+    ] != [row]:
+        course.record.add(row)
+    course.changed()
+    return notes
+
+
+def _pending(
+    course: Course, names: set[str], options: GradeOptions
+) -> tuple[list[Job], dict[str, int]]:
+    """What lacks a verdict by the present checks; and each file, with how many have sent it."""
+    jobs: dict[str, Job] = {}
+    senders: dict[str, set[str]] = {}
+    for it in (course.assignments[name] for name in sorted(names)):
+        facts = Facts(course, it)
+        attempts = {row.seq: row for rows in facts.attempts.values() for row in rows}.values()
+        asked = (
+            course.people.find(options.student, it.lessons) if options.student else facts.attempts
+        )
+        again = (
+            {row.seq for p in asked for row in facts.attempts.get(p, ())} if options.again else ()
+        )
+        for part in it.parts if attempts else ():
+            ids = [item.id for item in part.edition.of_kind("function") if item.id in part.points]
+            bases = {id: basis for id in ids if (basis := course.basis(part.name, id))}
+            for row in attempts:
+                if not (pick := row.picks.get(part.name)) or pick.cause:
+                    continue
+                senders.setdefault(pick.file, set()).add(row.entry)
+                reading = facts.readings[pick.file]
+                todo = {
+                    id: basis
+                    for id, basis in bases.items()
+                    if needs_verdict(facts, reading, id)
+                    if row.seq in again
+                    or [r.basis for r in facts.judged.get((pick.file, id), [])[-1:]] != [basis]
+                }
+                if todo:
+                    path = course.record.path(pick.file)
+                    jobs[pick.file] = Job(pick.file, path, pick.name, reading.handed_out, todo)
+    return list(jobs.values()), {file: len(entries) for file, entries in senders.items()}
+
+
+def _judge(
+    course: Course, pool: Executor, jobs: list[Job], progress: Progress, commit: Callable[[], None]
+) -> None:
+    try:
+        for count, future in enumerate(
+            as_completed([pool.submit(workers.judge, j) for j in jobs]), 1
+        ):
+            for row in future.result():
+                course.record.add(row)
+            if count % COMMIT_EVERY == 0 or len(jobs) < 5 * COMMIT_EVERY:
+                commit()
+            progress("Grading", count, len(jobs))
+    finally:
+        commit()

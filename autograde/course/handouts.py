@@ -11,10 +11,10 @@ from collections.abc import Collection
 from pathlib import Path
 
 from autograde import atomic
-from autograde.build import bundle, notebook
+from autograde.build import notebook
+from autograde.build.bundle import Bundler, zipped
 from autograde.course.assignments import Assignment
 from autograde.course.course import Course
-from autograde.judge import catalog
 
 SUPPORT = ("autograde", "solutions")
 
@@ -43,10 +43,10 @@ def _paths(course: Course, assignment: Assignment) -> list[Path]:
 
 
 def _write_handouts(course: Course, assignment: Assignment) -> None:
-    sheets, given = assignment.sheets, course.given_away
+    bundler = Bundler(course.materials, course.given_away)
     contents = [
-        bundle.zipped(bundle.handout(sheets, given), f"{assignment.name}/"),
-        *(bundle.single_file(sheet, given).encode() for sheet in sheets),
+        zipped(bundler.handout(assignment.parts), f"{assignment.name}/"),
+        *map(bundler.single_file, assignment.parts),
     ]
     for path, content in zip(_paths(course, assignment), contents, strict=True):
         course.outputs.put(path, content)
@@ -89,22 +89,23 @@ def _update_nbgrader(course: Course, name: str) -> None:
     outputs, assignment = course.outputs, course.assignments.get(name)
     source, release = (course.folder.root / step / name for step in ("source", "release"))
     folders = [source, *[release] * release.is_dir()]
-    sheets = assignment.sheets if assignment else []
+    parts = assignment.parts if assignment else []
+    beside = Bundler(course.materials, course.given_away).beside(parts) if parts else {}
     for folder in folders:
         for package in SUPPORT:
             if (folder / package).exists():
                 shutil.rmtree(folder / package)
         (folder / "requirements.txt").unlink(missing_ok=True)
-        for lesson in set(catalog.lesson_names()) - {sheet.lesson for sheet in sheets}:
+        for lesson in course.released.keys() - {part.name for part in parts}:
             outputs.remove(folder / f"{lesson}.ipynb")
-        for path, content in bundle.beside(sheets, course.given_away).items() if sheets else ():
+        for path, content in beside.items():
             atomic.write(folder / path, content)
         if folder.is_dir() and not any(folder.iterdir()):
             folder.rmdir()
-    for sheet in sheets:
-        file = f"{sheet.lesson}.ipynb"
-        book = notebook.dumps(notebook.notebook(sheet, "source"))
+    for part in parts:
+        file = f"{part.name}.ipynb"
+        book = notebook.dumps(part.edition.notebook("source", part.points))
         if not outputs.is_latest(source / file, book):
             if release in folders:
-                outputs.put(release / file, notebook.dumps(notebook.notebook(sheet)))
+                outputs.put(release / file, notebook.dumps(part.notebook()))
             outputs.put(source / file, book)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from autograde import atomic
 from autograde.course.files import CourseError
-from autograde.judge import catalog
+from autograde.judge.catalog import INSTALLED
 
 IN_A_CLONE = "my-course"  # which git ignores
 
 
 def notebooks_in(folder: Path) -> list[Path]:
-    paths = [folder / f"{lesson}.ipynb" for lesson in catalog.lesson_names()]
+    paths = [folder / f"{lesson}.ipynb" for lesson in INSTALLED.lesson_names()]
     return [path for path in paths if path.is_file()]
 
 
@@ -49,15 +49,16 @@ def set_up(folder: Path) -> Iterator[str]:
     tracked = folder.resolve().with_name("notebooks")
     if folder.resolve().name == IN_A_CLONE and _is_tracked(tracked):
         yield from _bring_along(tracked, folder)
-    missing = [n for n in catalog.lesson_names() if not (folder / f"{n}.ipynb").exists()]
+    missing = [n for n in INSTALLED.lesson_names() if not (folder / f"{n}.ipynb").exists()]
     write_notebooks(folder, missing, "student")
-    kept = len(catalog.lesson_names()) - len(missing)
+    kept = len(INSTALLED.lesson_names()) - len(missing)
     yield f"The notebooks are in {folder}: {len(missing)} new, {kept} kept."
 
 
 def _bring_along(tracked: Path, folder: Path) -> Iterator[str]:
     """Move work out of `notebooks/`, and leave that as git has it, so that a pull goes through."""
     from autograde.build import notebook, rebuild
+    from autograde.build.materials import OURS
 
     for path in sorted(tracked.rglob("*")):
         name = path.relative_to(tracked)
@@ -65,7 +66,7 @@ def _bring_along(tracked: Path, folder: Path) -> Iterator[str]:
             continue
         content, target, blank = path.read_bytes(), folder / name, None
         if path in notebooks_in(tracked):
-            blank = notebook.dumps(notebook.notebook(catalog.sheet(path.stem))).encode()
+            blank = notebook.dumps(notebook.edition(OURS, path.stem).notebook()).encode()
             is_run = b'"output_type"' in content
             if not is_run and not rebuild.holds_work(tracked, path.stem, "student"):
                 continue

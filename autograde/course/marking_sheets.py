@@ -11,20 +11,52 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograde.build import text
+from autograde.build.edition import Item
 from autograde.course import files
 from autograde.course.course import Course
-from autograde.course.results import Record
-from autograde.course.standings import confirm, standings
-from autograde.course.views import ledgers
+from autograde.course.people import value_of
+from autograde.course.rows import Marked
+from autograde.course.scores import answer_digest
+from autograde.course.totals import Totals, documents
+from autograde.lms import PlatformError, folder_name
 from autograde.lms.names import could_be_id, squashed
 from autograde.lms.table.cells import as_csv, from_text, parse_number
 from autograde.lms.table.reading import read_table
-from autograde.report.standing import Item
+from autograde.report.standing import Score
 
 HEADER = ["student", "answer", "mark", "comment", "key"]
 MOST_TEXT = 32_000  # a spreadsheet's cell holds little more
 SORTED_APART = "Was the sheet sorted without its key column?"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One that people mark. Their marks count in the rubric's units, whatever it is worth."""
+
+    student: str
+    ids: frozenset[str]  # all that its owners have gone by
+    subject: str
+    lesson: str
+    question: Item
+    score: Score
+    text: str  # or where to look for it
+
+    @property
+    def identities(self) -> list[str]:
+        own = [self.subject, *sorted(map(folder_name, self.ids))]
+        return ["k" + files.digest(each, self.lesson, self.score.id)[:14] for each in own]
+
+    @property
+    def mark(self) -> float | None:
+        return None if self.score.share is None else round(self.score.share * self.score.rubric, 4)
+
+    @property
+    def state(self) -> str:
+        return _state(self.mark, self.score.comment)
+
+    @property
+    def digest(self) -> str:
+        return files.digest(self.score.answer)[:8]
 
 
 @dataclass(frozen=True)
@@ -38,17 +70,25 @@ class FilledRow:
     state: str
     mark: float | None
     comment: str
+    by_rubric: bool  # format 1's sheets counted in points
+
+    @property
+    def now(self) -> str:
+        return _state(self.mark, self.comment)
 
     @property
     def is_changed(self) -> bool:
-        return _state(self.mark, self.comment) != self.state
+        return self.now != self.state
 
-    def contradiction(self, record: Record, item: Item) -> str | None:
+    def source(self, identity: str) -> str:
+        return f"a marking sheet, {files.digest(identity, self.answer, self.state, self.now)[:12]}"
+
+    def contradiction(self, answer: Answer) -> str | None:
         """As when a sheet is sorted without its key column."""
-        if self.student and not could_be_id(self.student, record.student):
-            return f"its key is {record.student}'s"
-        comparable = self.text and self.answer == _answer(item)
-        if comparable and not _could_be_text(self.text, item.answer[:MOST_TEXT]):
+        if self.student and not any(could_be_id(self.student, id) for id in answer.ids):
+            return f"its key is {answer.student}'s"
+        comparable = self.text and answer.score.answer and self.answer == answer.digest
+        if comparable and not _could_be_text(self.text, answer.text[:MOST_TEXT]):
             return "its key is for another answer"
         return None
 
@@ -67,69 +107,74 @@ def _words(mark: float | None, comment: str) -> str:
     return ("no mark" if mark is None else f"{mark:g}") + (f" ({comment!r})" if comment else "")
 
 
-def _identity(record: Record, lesson: str, item: Item) -> str:
-    return "k" + files.digest(record.folder, lesson, item.id)[:14]
-
-
 def _state(mark: float | None, comment: str) -> str:
     return files.digest(repr(mark), " ".join(comment.split()))[:8]
 
 
-def _state_of(item: Item) -> str:
-    """A mark whose answer has changed goes out blank, and counts even if it comes back the same."""
-    return _state(item.manual, item.comment) + "x" * item.outdated
-
-
-def _answer(item: Item) -> str:
-    return files.digest(item.answer)[:8]
+def _answers(course: Course) -> Iterator[Answer]:
+    """Each once, also where a group shares it."""
+    for assignment in course.assignments.values():
+        for total in Totals(course, assignment):
+            s, person = total.standing, total.person
+            ids = frozenset({*s.group, person.folder, *map(value_of, person.subjects)})
+            elsewhere = ", ".join(documents(total.version))
+            for part, lesson in (
+                zip(s.parts, assignment.parts, strict=True) if total.is_lead else ()
+            ):
+                for score in (score for score in part.items if score.written):
+                    look = f"(Not in the notebook: see {elsewhere}, in submitted/{s.folder}.)"
+                    text = score.answer or look * bool(elsewhere and not score.excused)
+                    question = lesson.edition.items[score.id]
+                    yield Answer(s.student, ids, part.subject, part.lesson, question, score, text)
 
 
 def write_sheets(course: Course) -> tuple[list[Path], list[str]]:
     """One for each question. A sheet that holds marks not yet brought in is left alone."""
-    questions: dict[tuple[str, str], list[tuple[Record, Item]]] = defaultdict(list)
-    for assignment, own, ledger in ledgers(course):
-        leads = [record for record in own if record.folder == record.marked_as]
-        for record, standing in standings(course, assignment, leads, ledger):
-            for part in standing.parts:
-                for item in part.items:
-                    if item.written and item.answer:
-                        questions[part.lesson, item.id].append((record, item))
+    questions: dict[tuple[str, str], list[Answer]] = defaultdict(list)
+    for answer in _answers(course):
+        questions[answer.lesson, answer.question.id].append(answer)
     written, problems = [], []
     for (lesson, id), answers in questions.items():
         path = course.folder.root / "marking" / f"{lesson}-{id}.csv"
-        if path.exists() and _holds_new_marks(path, lesson, answers):
+        if path.exists() and _holds_new_marks(course, path, answers):
             advice = "bring them in with autograde marks, or delete the sheet"
-            problems.append(f"Kept {path}, which holds marks that the gradebook lacks: {advice}.")
-            continue
-        course.outputs.put(path, as_csv(_rows(lesson, id, answers)))
-        written.append(path)
+            problems.append(f"Kept {path}, which holds marks that the course lacks: {advice}.")
+        elif answered := [answer for answer in answers if answer.text]:
+            course.outputs.put(path, as_csv(_rows(answered)))
+            written.append(path)
     return written, problems
 
 
-def _holds_new_marks(path: Path, lesson: str, answers: list[tuple[Record, Item]]) -> bool:
-    states = {_identity(r, lesson, i): _state(i.manual, i.comment) for r, i in answers}
+def _holds_new_marks(course: Course, path: Path, answers: list[Answer]) -> bool:
+    """What cannot be read as a sheet, as when the disk was full, is set aside like any edit."""
+    states = {identity: answer.state for answer in answers for identity in answer.identities}
     faults: list[str] = []
-    changed = [(at, entry) for at, entry in _entries(path, faults) if entry.is_changed]
-    return bool(faults) or any(states.get(at) != _state(e.mark, e.comment) for at, e in changed)
+    try:
+        changed = [(at, entry) for at, entry in _entries(path, faults) if entry.is_changed]
+    except PlatformError:
+        return False
+    taken = {row.source for row in course.record.all(Marked)}
+    new = (
+        at for at, e in changed if e.state and e.source(at) not in taken and states.get(at) != e.now
+    )
+    return bool(faults) or any(new)
 
 
-def _rows(
-    lesson: str, id: str, answers: list[tuple[Record, Item]]
-) -> list[list[str | float | None]]:
-    question = next(q for q in text.questions(lesson) if q.id == id)
-    maximum = answers[0][1].maximum
-    scale = "" if maximum == question.points else f" (the rubric counts to {question.points:g})"
+def _rows(answers: list[Answer]) -> list[list[str | float | None]]:
+    question = answers[0].question
     rows: list[list[str | float | None]] = [
         ["Question", question.prompt],
         ["Model answer", question.answer],
         ["Rubric", question.rubric],
-        ["Marks", f"0 to {maximum:g}{scale}. Fill in mark and comment, and leave the key alone."],
+        ["Marks", f"0 to {question.points:g}. Fill in mark and comment, and leave the key alone."],
         list(HEADER),
     ]
-    for record, item in answers:
-        key = f"{_identity(record, lesson, item)}-{_answer(item)}-{_state_of(item)}"
-        mark, comment = (None, "") if item.outdated else (item.manual, item.comment)
-        rows.append([record.student, item.answer[:MOST_TEXT], mark, comment, key])
+    for answer in answers:
+        # A mark whose answer has changed goes out blank, and counts even if it comes back the same.
+        outdated = answer.score.outdated
+        key = f"{answer.identities[0]}-{answer.digest}-{answer.state}{'x' * outdated}-r"
+        mark, comment = (None, "") if outdated else (answer.mark, answer.score.comment)
+        rows.append([answer.student, answer.text[:MOST_TEXT], mark, comment, key])
     return rows
 
 
@@ -145,9 +190,12 @@ def _entries(path: Path, problems: list[str]) -> Iterator[tuple[str, FilledRow]]
         except ValueError as error:
             problems.append(f"{where}: {error}.")
             continue
-        identity, answer, state = (row[key_at].lower().split("-") + ["", ""])[:3]
+        identity, answer, state, unit = (row[key_at].lower().split("-") + ["", "", ""])[:4]
         if mark is not None or comment:
-            yield identity, FilledRow(where, student, text, answer, state, mark, comment)
+            yield (
+                identity,
+                FilledRow(where, student, text, answer, state, mark, comment, bool(unit)),
+            )
 
 
 def read_sheets(course: Course, paths: list[Path], overwrite: bool) -> tuple[int, list[str]]:
@@ -158,42 +206,47 @@ def read_sheets(course: Course, paths: list[Path], overwrite: bool) -> tuple[int
         for identity, entry in _entries(path, problems):
             entries[identity].append(entry)
     count = 0
-    for assignment, own, ledger in ledgers(course):
-        for record, standing in standings(course, assignment, own, ledger):
-            for lesson, item in [(part.lesson, i) for part in standing.parts for i in part.items]:
-                found = []
-                for entry in entries.pop(_identity(record, lesson, item), []):
-                    if why := entry.contradiction(record, item):
-                        problems.append(f"{entry.where}: {why}. {SORTED_APART}")
-                    elif entry.is_changed:
-                        found.append(entry)
-                if not found:
-                    continue
-                if conflict := _conflict(item, found, overwrite):
-                    problems.append(f"{record.student}, {lesson}, {item.id}: {conflict}.")
-                    continue
-                at = (record.marked_as, lesson, f"question-{item.id}")
-                mark = item.manual if found[0].mark is None else found[0].mark
-                ledger.put(ledger.grade(*at), manual_score=mark, needs_manual_grade=mark is None)
-                if found[0].mark is not None:
-                    confirm(ledger, ledger.grade(*at))
-                ledger.put(ledger.comment(*at), manual_comment=found[0].comment or None)
-                count += 1
+    for answer in list(_answers(course)):
+        found, score = [], answer.score
+        for identity in answer.identities:
+            for entry in entries.pop(identity, []):
+                if why := entry.contradiction(answer):
+                    problems.append(f"{entry.where}: {why}. {SORTED_APART}")
+                elif entry.is_changed:
+                    found.append((identity, entry))
+        if not found:
+            continue
+        if conflict := _conflict(answer, [entry for _, entry in found], overwrite):
+            problems.append(f"{answer.student}, {answer.lesson}, {score.id}: {conflict}.")
+            continue
+        identity, entry = found[0]
+        share = score.share if not score.outdated else None
+        share = share if entry.mark is None else entry.mark / _out_of(answer, entry)
+        if score.outdated or (share, entry.comment) != (score.share, score.comment):
+            at = answer.subject, answer.lesson, score.id, answer_digest(score.answer)
+            given = share, score.extra_share, entry.comment, entry.source(identity)
+            course.record.add(Marked(*at, *given))
+        count += 1
     strays = [entry for found in entries.values() for entry in found if entry.is_changed]
     return count, problems + [f"{e.where}: its key is not one of this course's." for e in strays]
 
 
-def _conflict(item: Item, entries: list[FilledRow], overwrite: bool) -> str | None:
-    first, states = entries[0], {_state(entry.mark, entry.comment) for entry in entries}
+def _out_of(answer: Answer, entry: FilledRow) -> float:
+    return answer.score.rubric if entry.by_rubric else answer.score.maximum
+
+
+def _conflict(answer: Answer, entries: list[FilledRow], overwrite: bool) -> str | None:
+    first, states = entries[0], {entry.now for entry in entries}
     if len(states) > 1:
         return "conflict: " + ", but ".join(map(str, entries))
-    if first.mark is not None and not 0 <= first.mark <= item.maximum:
-        return f"{first}, which is outside 0 to {item.maximum:g}"
+    if first.mark is not None and not 0 <= first.mark <= _out_of(answer, first):
+        return f"{first}, which is outside 0 to {_out_of(answer, first):g}"
     if overwrite:
         return None
-    if any(entry.answer != _answer(item) for entry in entries):
+    if any(entry.answer != answer.digest for entry in entries):
         return f"conflict: {first}, for an answer that has since changed"
     sent = {entry.state.removesuffix("x") for entry in entries}
-    if _state(item.manual, item.comment) not in states | sent:
-        return f"conflict: {first}, but the gradebook now has {_words(item.manual, item.comment)}"
+    mark, comment = answer.mark if first.by_rubric else answer.score.manual, answer.score.comment
+    if _state(mark, comment) not in states | sent:
+        return f"conflict: {first}, but the course now has {_words(mark, comment)}"
     return None

@@ -4,18 +4,21 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from autograde import atomic
-from autograde.course import extensions, privacy
+from autograde.build.materials import of_course
+from autograde.build.self_check import blaming
+from autograde.course import formgrader, migration, privacy, releases
 from autograde.course.assignments import assignments
 from autograde.course.course import Course
 from autograde.course.files import CourseError, Folder
 from autograde.course.outputs import Outputs
+from autograde.course.record import DATABASE, new_record, open_record
 from autograde.course.refreshing import refresh
+from autograde.course.rows import Released
 from autograde.course.settings import read_settings
 from autograde.lms.archive.litter import DESKTOP_LITTER
 
@@ -38,25 +41,53 @@ def opened(root: Path, create: bool = False, policy: str | None = None) -> Itera
                 f"{root} has lost its course.toml, which holds its deadlines and points: put it "
                 "back." + f" The one last used is kept as {copy}." * copy.exists()
             )
-        with privacy.kept_private(root, notes), _locked(root):
+        with privacy.kept_private(root, notes), _locked(root), blaming(folder.lessons):
             privacy.keep_out_of_git(root)
-            settings, now = read_settings(folder.settings), datetime.now(UTC)
-            course = Course(
-                folder, settings, assignments(settings), _seed(folder), now, Outputs(folder), notes
-            )
-            extensions.load(folder, course.assignments)
-            refresh(course)
-            atomic.write(folder.last_settings, folder.settings.read_bytes())
-            yield course
+            settings, materials = read_settings(folder.settings), of_course(folder.lessons)
+            seed, outputs = _seed(folder), Outputs(folder)
+            if not folder.record.exists():
+                _require_nothing_lost(folder)
+                with new_record(folder.record) as record:
+                    _begin(Course(folder, settings, record, materials, seed, outputs, notes))
+            migration.clear_away(folder)
+            with open_record(folder.record) as record:
+                yield Course(folder, settings, record, materials, seed, outputs, notes)
     except PermissionError as error:
         if _is_anothers(folder.root, error):
             raise privacy.no_access(root, error) from None
         raise
 
 
+def _require_nothing_lost(folder: Folder) -> None:
+    if folder.made.exists() and not migration.is_format_1(folder):
+        raise CourseError(
+            f"{folder.record} is missing, and held all of the course's work and marks: put it back."
+        )
+
+
+def _begin(course: Course) -> None:
+    if migration.is_format_1(course.folder):
+        migration.migrate(course)
+        course.notes.append("The course folder is now in format 2, with the marks that it had.")
+    else:
+        for edition in releases.installed(course.materials).values():
+            course.record.add(Released(edition))
+    releases.note_handouts(course)
+
+
+def catch_up(course: Course) -> None:
+    """Take in what people have changed since the last command, in formgrader or the settings."""
+    formgrader.take_entries(course)
+    releases.note_handouts(course)
+    course.record.commit()
+    refresh(course)
+
+
 def is_course(root: Path) -> bool:
     folder = Folder(root)
-    return folder.seed.is_file() or folder.made.is_file()
+    return (
+        folder.seed.is_file() or folder.made.is_file() or folder.record.joinpath(DATABASE).exists()
+    )
 
 
 def _found(root: Path, create: bool, policy: str | None) -> None:
@@ -84,8 +115,11 @@ def require_vacant(root: Path) -> None:
             f"{root} is not a course folder, and holds other files, such as {other}. Make the "
             "course in a new or empty folder."
         )
-    if (settings := Folder(root).settings).exists():
-        assignments(read_settings(settings))  # a slip in them leaves the folder untouched
+    folder = Folder(root.resolve())
+    if folder.settings.exists():  # a slip in them leaves the folder untouched
+        with blaming(folder.lessons):
+            editions = releases.installed(of_course(folder.lessons))
+        assignments(read_settings(folder.settings), editions)
 
 
 def _foreign_files(root: Path) -> Iterator[Path]:

@@ -1,123 +1,135 @@
-"""Deciding which assignment and lesson each file of a download is for."""
+"""Deciding which assignment a download is for, and which file is each lesson's."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from autograde.course.assignments import Assignment
 from autograde.course.course import Course
-from autograde.course.workers import Read
+from autograde.course.rows import Pick, Reading
 from autograde.judge.authoring.exercise import module_of
 from autograde.judge.scoring.verdict import listed
-from autograde.lms import Download, HandIn
+from autograde.lms import File, HandIn
 from autograde.lms.names import squashed
 from autograde.submission.choosing import Candidate, choose
 
-# A platform's download is for one assignment. A notebook of another that only a few students
-# sent is a slip, and must not replace their work on that one.
-LEAST_SHARE = 1 / 3
+
+@dataclass(frozen=True)
+class Read:
+    """A file, and either what it holds or why that cannot be told."""
+
+    file: File
+    digest: str
+    reading: Reading | None
+    cause: str = ""
 
 
 @dataclass(frozen=True)
 class Placed:
     hand_in: HandIn
-    assignment: str
-    reads: dict[str, Read]  # by lesson
+    reads: list[Read]
+    assignment: Assignment | None  # None where that cannot be told
+    picks: dict[str, Pick]
     notes: list[str]
-    cause: str  # why nothing can be marked, where the hand-in holds no file at all
+    incidental: bool = False
 
 
 def place(
-    course: Course, download: Download, reads: list[list[Read]], only: str | None
-) -> tuple[list[Placed], list[str]]:
-    """The hand-ins by assignment, and a line for each file that belongs to none."""
-    held = [{_assignment(course, read) for read in own if read.submission} for own in reads]
-    counts = Counter(name for names in held for name in names)
-    common = [n for n, count in counts.most_common() if count >= LEAST_SHARE * sum(map(bool, held))]
-    placed, unplaced = [], []
-    for hand_in, own, names in zip(download.hand_ins, reads, held, strict=True):
-        stated: str = hand_in.origin.get("assignment", "")
-        if stated and only and stated != only and stated in course.assignments:
+    course: Course, hand_ins: list[tuple[HandIn, list[Read]]], only: str | None
+) -> list[Placed]:
+    """A platform's download is for one assignment. Only a plain folder can hold a whole term's."""
+    votes: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for hand_in, reads in hand_ins:
+        votes[_title(hand_in)][hand_in.students[0].id] |= _held(course, reads)
+    mains = {title: _main(course, title, list(own.values())) for title, own in votes.items()}
+    placed = []
+    for hand_in, reads in hand_ins:
+        title, held = _title(hand_in), _held(course, reads, attempted=False)
+        if only and title != only and title in course.assignments:
             continue
-        if only or stated in course.assignments:
-            names = {only or stated}
-        elif download.platform not in ("folder", "nbgrader"):
-            names &= set(common)
-        hinted = {course.assignment_of(n).name for r in own if (n := _hint(course, r))}
-        if download.platform == "folder" and not only:
-            names |= hinted
-        found = sorted(names or common[:1] or hinted)
-        placed += [_placed(course, hand_in, name, own, found) for name in found]
-        if not found:
-            causes = [f"{read.file.name}: {read.cause}" for read in own] or hand_in.notes
-            who = ", ".join(student.id for student in hand_in.students)
-            unplaced.append(f"{who}: no assignment could be told. {' '.join(causes)}")
-    return _latest(placed), unplaced
+        main = only or mains[title]
+        if hand_in.origin["platform"] != "folder" or only:
+            names = [main] if main else []
+        else:
+            names = [name for name in course.assignments if name in held] or [main] * bool(main)  # type: ignore[list-item]
+        last = max([*names, main or ""], key=["", *course.assignments].index)
+        for name in names:
+            picks, notes = _picks(course, course.assignments[name], reads, names)
+            placed.append(
+                Placed(hand_in, reads, course.assignments[name], picks, notes, name != last)
+            )
+        placed += [Placed(hand_in, reads, None, {}, [])] * (not names)
+    return placed
 
 
-def _latest(placed: list[Placed]) -> list[Placed]:
-    """A platform's two assignments can be one of ours. Two hand-ins must not race for a result."""
-    kept: dict[tuple[str, str], Placed] = {}
-    for each in sorted(placed, key=_recency, reverse=True):
-        first = kept.setdefault((each.hand_in.students[0].id, each.assignment), each)
-        if first is not each:
-            other = each.hand_in.origin.get("assignment", "the same download")
-            first.notes.append(f"Another hand-in, under {other}, was not marked.")
-    return [kept[key] for key in sorted(kept)]
+def _title(hand_in: HandIn) -> str:
+    return str(hand_in.origin.get("assignment", ""))
 
 
-def _recency(each: Placed) -> tuple[bool, float]:
-    time = each.hand_in.submitted
-    return any(read.submission for read in each.reads.values()), time.timestamp() if time else 0
+def _held(course: Course, reads: list[Read], attempted: bool = True) -> set[str]:
+    """The assignments that these files are for. Blank notebooks count only if there is no other."""
+    readings = [read.reading for read in reads if read.reading]
+    lessons = {each.lesson for each in readings if each.code or not attempted}
+    lessons = lessons or {each.lesson for each in readings}
+    if not lessons or not attempted:
+        lessons |= {hint for read in reads if (hint := _hint(course, read))}
+    return {course.assignment_of(lesson).name for lesson in lessons}
 
 
-def _assignment(course: Course, read: Read) -> str:
-    assert read.submission
-    return course.assignment_of(read.submission.lesson).name
+def _main(course: Course, title: str, held: list[set[str]]) -> str | None:
+    """Students attach earlier notebooks, so it is the latest that most of them have sent."""
+    named = [name for name in course.assignments if title and squashed(name) == squashed(title)]
+    counts, voters = Counter(name for names in held for name in names), sum(map(bool, held))
+    latest_first = [name for name in reversed(course.assignments) if counts[name]]
+    most = [name for name in latest_first if 2 * counts[name] > voters]
+    return next(iter(named or most or sorted(latest_first, key=lambda name: -counts[name])), None)
 
 
 def _hint(course: Course, read: Read) -> str | None:
     """The lesson that an unreadable file's name points to."""
-    name = "" if read.submission else squashed(read.file.name.rpartition("/")[2])
+    name = "" if read.reading else squashed(read.file.name.rpartition("/")[2])
     return next((each for each in course.lessons if squashed(module_of(each)) in name), None)
 
 
-def _placed(
-    course: Course, hand_in: HandIn, name: str, own: list[Read], all_names: list[str]
-) -> Placed:
-    lessons, notes = course.assignments[name].lessons, list(hand_in.notes)
-    readable: dict[str, list[Read]] = defaultdict(list)
-    failed = []
-    for read in own:
-        hint = _hint(course, read)
-        if read.submission is None:
-            if not hint or hint in lessons or course.assignment_of(hint).name not in all_names:
-                failed.append(read)
-        elif read.submission.lesson in lessons:
-            readable[read.submission.lesson].append(read)
-        elif _assignment(course, read) not in all_names:
-            cause = f"It is lesson {read.submission.lesson}, which is not part of {name}."
-            failed.append(replace(read, submission=None, cause=cause))
-    chosen = {}
-    for lesson in lessons:
-        if lesson in readable:
-            chosen[lesson], why = _chosen(readable[lesson])
+def _picks(
+    course: Course, it: Assignment, reads: list[Read], names: list[str]
+) -> tuple[dict[str, Pick], list[str]]:
+    picks, notes = {}, []
+    hints = {id(read): _hint(course, read) for read in reads}
+    elsewhere = {n for name in names for n in course.assignments[name].lessons} - {*it.lessons}
+    failed = [read for read in reads if not read.reading and hints[id(read)] not in elsewhere]
+    for lesson in it.lessons:
+        if readable := [read for read in reads if read.reading and read.reading.lesson == lesson]:
+            picks[lesson], why = _chosen(readable)
             notes += why
-        elif suspects := [r for r in failed if _hint(course, r) == lesson] or [
-            r for r in failed if _hint(course, r) not in lessons
+        elif suspects := [r for r in failed if hints[id(r)] == lesson] or [
+            r for r in failed if hints[id(r)] not in it.lessons and _could_be_work(r, reads)
         ]:
-            chosen[lesson] = max(suspects, key=lambda r: (".ipynb" in r.file.name, r.file.name))
-    used = [id(read) for read in chosen.values()]
-    notes += [f"{r.file.name} was not marked. {r.cause}" for r in failed if id(r) not in used]
-    cause = "" if chosen else " ".join(["The hand-in holds no notebook.", *hand_in.notes])
-    return Placed(hand_in, name, chosen, notes, cause)
+            read = max(suspects, key=lambda r: (".ipynb" in r.file.name, r.file.name))
+            picks[lesson] = Pick(read.file.name, read.digest, read.cause)
+    others = [read for read in reads if read.reading]
+    if not picks and others and (reading := others[0].reading):
+        cause = f"It is lesson {reading.lesson}, which is not part of {it.name}."
+        picks = dict.fromkeys(it.lessons, Pick(others[0].file.name, others[0].digest, cause))
+    used = {pick.name for pick in picks.values()}
+    notes += [f"{r.file.name} was not marked. {r.cause}" for r in failed if r.file.name not in used]
+    return picks, notes
 
 
-def _chosen(reads: list[Read]) -> tuple[Read, list[str]]:
-    choice = choose(
-        [Candidate(r.submission, r.file.upload, r.file.modified) for r in reads if r.submission]
-    )
-    first, *rivals = (next(r for r in reads if r.submission is each) for each in choice.left)
+def _could_be_work(read: Read, reads: list[Read]) -> bool:
+    """Beside a notebook, a PDF is not the one that is missing."""
+    return ".ipynb" in read.file.name.lower() or not any(each.reading for each in reads)
+
+
+def _chosen(reads: list[Read]) -> tuple[Pick, list[str]]:
+    candidates = {
+        Candidate(r.file.name, own.form, own.code, own.written, r.file.upload, r.file.modified): r
+        for r in reads
+        if (own := r.reading)
+    }
+    choice = choose(list(candidates))
+    first, *rivals = (candidates[each] for each in choice.left)
     if not rivals:
-        return first, choice.notes
+        return Pick(first.file.name, first.digest), choice.notes
     names = listed(sorted(each.name for each in choice.left), code=False)
     cause = f"{names} hold different answers, and nothing tells which is meant."
-    return Read(first.file, None, cause, tuple(rival.file for rival in rivals)), []
+    return Pick(first.file.name, first.digest, cause, tuple(rival.digest for rival in rivals)), []

@@ -59,3 +59,8 @@ def per_cent(value: Any) -> Any:
             f'{100 * number:g} per cent, or "{number:g}%" if you mean so little'
         )
     return number
+
+
+def rule(value: Any) -> str:
+    """Which attempt counts: "Last on time" is "last-on-time"."""
+    return re.sub(r"[\s_]+", "-", str(value).strip().lower())

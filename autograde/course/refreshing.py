@@ -1,13 +1,18 @@
-"""Bringing all that is made from the lessons and the settings up to date with them."""
+"""Bringing what is made from the lessons and the settings up to date with them."""
 
 import json
 import zipfile
 from pathlib import Path
 
+import solutions
 from autograde import atomic
-from autograde.course import files
-from autograde.course.course import COURSE_ID, Course
-from autograde.judge import answer_key
+from autograde.build import code, keys
+from autograde.course import files, handouts
+from autograde.course.assignments import Assignment
+from autograde.course.course import Course
+from autograde.course.files import CourseError
+from autograde.course.nbgrader_db import COURSE_ID
+from autograde.judge.catalog import LESSONS
 
 NBGRADER_CONFIG = f'''"""For stock nbgrader, whose feedback and export overwrite none of ours."""
 
@@ -20,29 +25,38 @@ c.CourseDirectory.feedback_directory = "nbgrader_feedback"
 c.ExportPlugin.to = str(Path(__file__).resolve().parent / "nbgrader_grades.csv")
 c.ExecutePreprocessor.timeout = 300  # seconds for a cell: the capstone trains a network
 '''
+BUTTON_MARK = b"Formgrader's Autograde button"
+BUTTON = f"""
+# {BUTTON_MARK.decode()} would run student code unconfined, and write over our results.
+# `nbgrader autograde` in a terminal does not pass through here.
+import sys
+
+if "nbgrader.server_extensions.formgrader" in sys.modules:
+    sys.modules["nbgrader.apps.api"].NbGraderAPI.autograde = lambda *args, **options: {{
+        "success": False,
+        "error": "Nothing was run. To grade this course, run: autograde grade . --course .",
+        "log": "This button is switched off, since it would not confine the student's code.",
+    }}
+""".encode()
 
 
 def refresh(course: Course) -> None:
-    folder, record = course.folder, course.folder.made
-    made = files.read_json(record) if record.exists() else {}
-    editions, handed_out = made.get("editions", {}), made.get("handouts", {})
-    if not (folder.root / "nbgrader_config.py").exists():
-        atomic.write(folder.root / "nbgrader_config.py", NBGRADER_CONFIG)
-    dropped = sorted(editions.keys() - course.editions.keys())
-    outdated = [
-        name
-        for name, edition in course.editions.items()
-        if edition != editions.get(name) or not _is_complete(course, name)
-    ]
-    stamps = {name: _handout_stamp(course, name) for name in course.assignments}
-    stale = [name for name in stamps if name in outdated or stamps[name] != handed_out.get(name)]
-    if dropped or outdated:
-        _write_keys(course, dropped, outdated)  # first, since it may refuse
-    if dropped or stale:
-        from autograde.course import handouts  # slow to import, and seldom needed
-
-        handouts.update(course, dropped + stale)
-        files.write_json(record, {"editions": course.editions, "handouts": stamps})
+    folder, config = course.folder, course.folder.root / "nbgrader_config.py"
+    settings = config.read_bytes() if config.exists() else NBGRADER_CONFIG.encode()
+    atomic.write(config, settings + BUTTON * (BUTTON_MARK not in settings))
+    made = files.read_json(folder.made).get("handouts", {}) if folder.made.exists() else {}
+    code_now, given_away = _code(course), course.given_away
+    stamps = {
+        name: files.digest(
+            code_now, _as_set(course, it), *sorted(n for n in given_away if n < it.lessons[-1])
+        )
+        for name, it in course.assignments.items()
+    }
+    stale = [n for n in stamps if stamps[n] != made.get(n) or not _is_complete(course, n)]
+    if names := [*sorted(made.keys() - stamps.keys()), *stale]:
+        _write_keys(course, [lesson for name in stale for lesson in course.named(name).lessons])
+        handouts.update(course, names)
+        files.write_json(folder.made, {"handouts": stamps})
     for path in sorted(folder.gradescope.glob("*.zip")):
         if _is_outdated_autograder(course, path):
             path.unlink()
@@ -50,32 +64,46 @@ def refresh(course: Course) -> None:
                 f"Removed gradescope/{path.name}, which no longer matches the course. To use "
                 "Gradescope, run autograde release --gradescope and upload the new zip."
             )
+    atomic.write(folder.last_settings, folder.settings.read_bytes())
 
 
-def _handout_stamp(course: Course, name: str) -> str:
-    last = course.assignments[name].lessons[-1]
-    return files.digest(course.editions[name], *sorted(n for n in course.given_away if n < last))
+def _code(course: Course) -> str:
+    """A digest of all that is installed and goes into handouts and keys."""
+    roots = [LESSONS.parent / name for name in ("build", "judge", "lab", "lessons", "submission")]
+    roots += [Path(solutions.__file__).parent, course.folder.lessons]
+    paths = sorted(path for root in roots for path in root.rglob("*"))
+    return files.digest(*(path.read_bytes() for path in paths if path.suffix in (".py", ".json")))
+
+
+def _as_set(course: Course, it: Assignment) -> str:
+    parts = [(course.released[part.name].seq, part.points, part.hints) for part in it.parts]
+    return files.digest(course.seed, repr(parts))
+
+
+def autograder_stamp(course: Course, it: Assignment) -> str:
+    """Changes with whatever could change a mark on Gradescope."""
+    bases = [course.basis(part.name, id) for part in it.parts for id in part.points]
+    return files.digest(_as_set(course, it), repr(bases))
 
 
 def _is_complete(course: Course, assignment: str) -> bool:
     folder, lessons = course.folder, course.assignments[assignment].lessons
-    needed = [folder.gradebook, folder.references, folder.root / "source" / assignment]
-    needed += [*map(folder.master, lessons), *map(folder.hidden_keys, lessons)]
-    return all(path.exists() for path in needed)
+    needed = [folder.references, folder.root / "source" / assignment]
+    return all(path.exists() for path in [*needed, *map(folder.hidden_keys, lessons)])
 
 
-def _write_keys(course: Course, dropped: list[str], outdated: list[str]) -> None:
-    """The gradebook's cells, the hidden answers, and the references for stock nbgrader."""
-    from autograde.build import code, keys, materials, notebook
-    from autograde.course.cells import set_cells
-
-    folder = course.folder
-    set_cells(course, dropped + outdated)
-    for sheet in (sheet for name in outdated for sheet in course.assignments[name].sheets):
-        hidden = keys.hidden_keys(sheet.lesson, course.seed)
-        atomic.write(folder.hidden_keys(sheet.lesson), answer_key.dumps(hidden))
-        atomic.write(folder.master(sheet.lesson), notebook.dumps(notebook.notebook(sheet)))
-    references = materials.references_up_to(course.lessons[-1])
+def _write_keys(course: Course, lessons: list[str]) -> None:
+    """The hidden answers and the references, for stock nbgrader."""
+    folder, materials, catalog = course.folder, course.materials, course.materials.catalog
+    for lesson in lessons:
+        if lesson not in catalog.lesson_names():
+            raise CourseError(
+                f"The course sets {lesson}, which is neither installed nor in {folder.lessons}. "
+                f'Put it back, or write without = ["{lesson}"] at the top of course.toml.'
+            )
+        hidden = keys.hidden_keys(materials, lesson, course.seed)
+        atomic.write(folder.hidden_keys(lesson), catalog.dump_keys(hidden))
+    references = materials.references_up_to(catalog.lesson_names()[-1])
     files.write_json(folder.references, {"modules": code.library(references.values())})
 
 
@@ -86,5 +114,5 @@ def _is_outdated_autograder(course: Course, path: Path) -> bool:
             facts = json.loads(archive.read("assignment.json"))
     except (KeyError, ValueError, zipfile.BadZipFile):
         return False  # not one of ours
-    name = facts.get("name")
-    return name not in course.assignments or facts["edition"] != course.edition(name)
+    it = course.assignments.get(facts.get("name"))
+    return it is None or facts["stamp"] != autograder_stamp(course, it)

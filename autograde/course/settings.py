@@ -5,14 +5,14 @@ import re
 from dataclasses import fields
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 import tomllib
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from autograde.course.files import CourseError
-from autograde.course.policy_values import moment, per_cent, zone
+from autograde.course.policy_values import moment, per_cent, rule, zone
 from autograde.runner.limits import Limits
 
 Moment = Annotated[datetime, BeforeValidator(moment), Field(strict=True)]
@@ -30,7 +30,8 @@ class Policy(BaseModel):
         default=0, ge=0, le=100, strict=True
     )
     grace_minutes: float = Field(default=0, ge=0, le=1e6, strict=True)
-    count_drafts: bool = False
+    attempt: Annotated[Literal["last", "best", "last-on-time"], BeforeValidator(rule)] = "last"
+    groups: list[list[str | int]] = []
 
 
 class Options(Policy):
@@ -47,6 +48,7 @@ class Options(Policy):
 
 class Settings(Policy):
     time_zone: Annotated[ZoneInfo, BeforeValidator(zone)] | None = None
+    without: list[str | int] = []  # lessons
     limits: dict[str, Positive] = {}
     assignments: dict[str, Options] = {}
 

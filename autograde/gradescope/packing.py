@@ -6,17 +6,19 @@ from pathlib import Path
 
 import solutions
 from autograde import atomic
-from autograde.build import bundle, materials
+from autograde.build import bundle, code, keys
+from autograde.build.materials import Materials
+from autograde.course import releases
 from autograde.course.assignments import Assignment
 from autograde.course.course import Course
-from autograde.judge import catalog
-from autograde.judge.authoring.exercise import module_of
+from autograde.course.refreshing import autograder_stamp
+from autograde.course.rows import HandedOut
 
 HERE = Path(__file__).parent
 ENGINE = """
     __init__.py atomic.py lessons/__init__.py judge/**/*.py lab/**/*.py runner/**/*.py
-    submission/**/*.py lms/archive/litter.py build/__init__.py build/code.py build/materials.py
-    gradescope/__init__.py gradescope/running.py
+    submission/**/*.py submission/*.txt lms/archive/litter.py gradescope/__init__.py
+    gradescope/running.py build/__init__.py build/code.py build/materials.py
     course/__init__.py course/files.py course/marker.py course/results.py
 """
 REQUIREMENTS = """numpy>=1.26
@@ -49,35 +51,44 @@ def _contents(course: Course, assignment: Assignment) -> bundle.Files:
         memory_mb=min(limits.memory_mb, MOST_MEMORY_MB),
         submission_seconds=min(limits.submission_seconds, MOST_SECONDS / len(assignment.lessons)),
     )
-    facts: dict[str, object] = {
-        "lessons": assignment.lessons,
-        "all": course.lessons,
+    facts = {
+        "name": assignment.name,
+        "stamp": autograder_stamp(course, assignment),
         "limits": asdict(limits),
+        "seconds": BY_THE_CLOCK,
+        "points": {
+            part.name: {
+                i.id: part.points[i.id]
+                for i in part.edition.of_kind("function")
+                if i.id in part.points
+            }
+            for part in assignment.parts
+        },
+        "asked": {str(row.seq): list(row.points) for row in course.record.all(HandedOut)},
     }
-    facts |= {"name": assignment.name, "edition": course.edition(assignment.name)}
-    facts["seconds"] = BY_THE_CLOCK
     # Every lesson's blank notebook goes in, so that a hand-in of the wrong one is known for that.
-    hidden = [*map(folder.master, course.lessons), *map(folder.hidden_keys, assignment.lessons)]
+    blanks = [
+        (e.lesson, e.notebook("student", row.points), e.questions, str(row.seq))
+        for e, row in releases.handed_out(course)
+    ]
+    masters = {"hidden/blanks.json": json.dumps(blanks).encode()}
+    hidden = {f"hidden/{n}.json": folder.hidden_keys(n).read_bytes() for n in assignment.lessons}
     # A checkout on Windows may have changed the line ends, which bash would not accept.
     scripts = {n: (HERE / n).read_text(encoding="utf-8") for n in ("setup.sh", "run_autograder")}
     texts = scripts | {"requirements.txt": REQUIREMENTS, "assignment.json": json.dumps(facts)}
     return (
         {name: text.encode() for name, text in texts.items()}
-        | _under(folder.root, hidden)
-        | _code(assignment.lessons[-1])
+        | masters
+        | hidden
+        | _code(course.materials, assignment.lessons[-1])
     )
 
 
-def _code(last: str) -> bundle.Files:
-    package, library = bundle.PACKAGE, Path(solutions.__file__).parent
-    paths = [path for pattern in ENGINE.split() for path in package.glob(pattern)]
+def _code(materials: Materials, last: str) -> bundle.Files:
     so_far = [*materials.lessons_before(last), last]
+    files = bundle.engine(ENGINE) | {"solutions/__init__.py": b""}
     for lesson in so_far:
-        paths += [*materials.public_modules(lesson), catalog.folder(lesson) / catalog.STORED]
-    later = [module_of(lesson) for lesson in catalog.lesson_names() if lesson not in so_far]
-    references = [path for path in library.glob("*.py") if path.stem not in later]
-    return _under(package.parent, paths) | _under(library.parent, references)
-
-
-def _under(root: Path, paths: list[Path]) -> bundle.Files:
-    return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+        files |= bundle.lesson_files(materials, keys.sheet(materials, lesson))
+    library = code.library(materials.references_up_to(last).values())
+    files["solutions/notation.py"] = Path(solutions.__file__).with_name("notation.py").read_bytes()
+    return files | {f"solutions/{module}.py": source.encode() for module, source in library.items()}

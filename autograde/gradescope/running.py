@@ -5,26 +5,28 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from autograde import atomic
+from autograde.build.materials import OURS
 from autograde.course.files import Folder
-from autograde.course.marker import MachineFault, Paper
+from autograde.course.marker import LessonMarker, MachineFault
 from autograde.course.results import Result
 from autograde.judge import card
+from autograde.judge.scoring.verdict import Finding, Status, Verdict
 from autograde.lms.archive.litter import before_litter, is_support
 from autograde.runner.limits import Limits
 from autograde.runner.protection import protection
 from autograde.runner.runner import Runner
-from autograde.submission.answers import Submission, Unreadable, read_submission
+from autograde.submission.answers import Master, Submission, Unreadable, read_submission
 from autograde.submission.choosing import Candidate, choose
 
 OVERTIME = (
     "Gradescope's time ran out, so an answer may have earned more than is shown. Mend any earlier "
     "function that fails, which makes this quicker, or ask the staff to grade your notebook."
 )
+NOT_ASKED = "Your notebook did not ask for this, so it earns your average on the rest."
 WORK = (".ipynb", ".py", ".md")
 UNFINISHED = "The grader did not finish, so this is not your whole mark. Please tell the staff."
 
@@ -33,42 +35,66 @@ def main(root: Path) -> None:
     started = time.monotonic()
     source = Folder(root / "source")
     facts = json.loads((source.root / "assignment.json").read_bytes())
-    papers = {lesson: Paper.load(source, lesson) for lesson in facts["all"]}
+    masters = [
+        Master.of(*each) for each in json.loads((source.hidden / "blanks.json").read_bytes())
+    ]
     deny = [root / name for name in ("source", "results", "submission")]
     until = started + facts["seconds"]
     with Runner(Limits(**facts["limits"]), deny, until=until) as runner:
         print(protection(runner).summary())
-        found, notes = _read(root / "submission", papers, facts["lessons"])
+        found, notes = _read(root / "submission", masters, list(facts["points"]))
         results = []
-        for lesson in facts["lessons"]:
+        for lesson, points in facts["points"].items():
             if lesson in found:
-                result, why = _mark(runner, papers[lesson], found[lesson])
-                results.append(result)
-                notes += why
+                hidden = OURS.catalog.load_keys(source.hidden_keys(lesson))
+                marker = LessonMarker(OURS, OURS.catalog.sheet(lesson), hidden)
+                result, why = _mark(runner, marker, found[lesson], points, facts["asked"])
             else:
-                results.append(papers[lesson].unmarked(""))
-                notes.append(f"No notebook for {lesson} could be read, so it counts as 0.")
+                absent = [Finding(None, "The hand-in does not hold this notebook.")]
+                zeros = [Verdict(id, "not_attempted", 0, p, absent) for id, p in points.items()]
+                result = Result("", lesson, sum(points.values()), zeros)
+                why = [f"No notebook for {lesson} could be read, so it counts as 0."]
+            results.append(result)
+            notes += why
             _write(root, results, [UNFINISHED, *notes])
     _write(root, results, [OVERTIME] * (time.monotonic() > until) + notes)
 
 
-def _mark(runner: Runner, paper: Paper, submissions: list[Submission]) -> tuple[Result, list[str]]:
+def _mark(
+    runner: Runner,
+    marker: LessonMarker,
+    submissions: list[Submission],
+    points: dict[str, float],
+    asked: dict[str, list[str]],
+) -> tuple[Result, list[str]]:
     """Nobody is at hand to say which of two files is meant, so the better one counts."""
-    choice = choose(list(map(Candidate, submissions)))
-    try:
-        results = [paper.mark(runner, "", each) for each in choice.left]
-    except MachineFault as error:
-        return replace(paper.unmarked(""), exercises=[]), [f"{UNFINISHED} The cause: {error}."]
+    files = {Candidate(it.name, it.form, it.code, it.written): it for it in submissions}
+    choice, lesson, results = choose(list(files)), marker.sheet.lesson, []
+    for it in (files[each] for each in choice.left):
+        names = [name for name in points if name in asked[it.edition]]
+        try:
+            verdicts, notes = marker.mark(runner, it.program, names)
+        except MachineFault as error:
+            return Result("", lesson, 0), [f"{UNFINISHED} The cause: {error}."]
+        verdicts = [verdict.worth(points[verdict.id]) for verdict in verdicts]
+        share = sum(v.score for v in verdicts) / (sum(v.max_score for v in verdicts) or 1)
+        status: Status = "passed" if share == 1 else "failed"
+        average = [Finding(None, NOT_ASKED)]
+        verdicts += [
+            Verdict(n, status, 0, p, average, credit=share).worth(p)
+            for n, p in points.items()
+            if n not in names
+        ]
+        results.append(Result("", lesson, 0, verdicts, file=it.name, notes=[*it.notes, *notes]))
     best = max(results, key=lambda result: result.score or 0)
-    return best, [f"{paper.lesson} was marked from {best.file}.", *choice.notes, *best.notes]
+    return best, [f"{lesson} was marked from {best.file}.", *choice.notes, *best.notes]
 
 
 def _read(
-    folder: Path, papers: dict[str, Paper], lessons: list[str]
+    folder: Path, masters: list[Master], lessons: list[str]
 ) -> tuple[dict[str, list[Submission]], list[str]]:
     """The submissions for each lesson, and a line for each file that is none."""
     found, notes = defaultdict(list), []
-    masters = [paper.master for paper in papers.values()]
     for name, path in _work(folder):
         try:
             submission = read_submission(path, masters, name)

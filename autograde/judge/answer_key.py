@@ -1,6 +1,5 @@
 """Stored answers: the probes, with what the reference and each known mistake give on them."""
 
-import importlib
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +10,7 @@ from autograde.judge.authoring.exercise import Reading
 from autograde.judge.authoring.probe import Made, Probe, Seed
 from autograde.judge.calling.subject import Opaque
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -51,37 +50,26 @@ class Sheet:
 
     lesson: str
     keys: dict[str, Key]
-    points: dict[str, float]  # 0 for an exercise that the course does not mark
+    points: dict[str, float]  # of the notebook's exercises, in its order; 0 if one is not marked
     hints: dict[str, list[str]]
     questions: dict[str, float]  # the points of each written question
     earlier: dict[str, str]  # the functions that it takes from earlier lessons, and from which
     before: list[str]  # all earlier lessons
     answers: dict[str, str]  # references and model answers; empty in a release
+    built: tuple[str, ...] = ()  # the stamps of the notebooks that go with it
 
 
 _RECORDS = (Sheet, Key, Known, Seen, Probe, Seed, Made, Reading, Opaque)
 
 
-def dumps(stored: Sheet | dict[str, Key]) -> str:
-    tree = {"format": FORMAT, "stored": serialising.encode(stored, _name_of)}
+def dumps(stored: Sheet | dict[str, Key], token: serialising.Hook) -> str:
+    """`token` names a function that a probe holds."""
+    tree = {"format": FORMAT, "stored": serialising.encode(stored, token)}
     return json.dumps(tree, separators=(",", ":")) + "\n"
 
 
-def load(path: Path) -> Any:
-    """What `dumps` wrote. The file names functions to import, so it must be our own."""
+def load(path: Path, function: serialising.Hook) -> Any:
     tree = json.loads(path.read_text(encoding="utf-8"))
-    if tree["format"] > FORMAT:
-        raise ValueError(f"{path} was written by a newer release of the course")
-    return serialising.decode(tree["stored"], _RECORDS, _named)
-
-
-def _name_of(function: Any) -> str:
-    module, name = getattr(function, "__module__", ""), getattr(function, "__qualname__", "<")
-    if "<" in name or not str(module).startswith("autograde."):
-        raise ValueError(f"a probe holds {function!r}: name a top-level function of checks.py")
-    return f"{module}:{name}"
-
-
-def _named(token: str) -> Any:
-    module, name = token.split(":")
-    return getattr(importlib.import_module(module), name)
+    if tree["format"] != FORMAT:
+        raise ValueError(f"{path} is in format {tree['format']}, and this release reads {FORMAT}")
+    return serialising.decode(tree["stored"], _RECORDS, function)

@@ -5,8 +5,7 @@ from autograde.lab.checking import check, ready, use_hidden_probes
 from autograde.lab.helping import hint, solution
 from autograde.lab.progress import progress
 from autograde.lab.saved import earlier
-from autograde.lab.scoring import summary
-from autograde.lab.session import begin
+from autograde.lab.this_notebook import begin, summary
 from autograde.lab.widgets import explore
 
 __all__ = [

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from autograde.judge import answer_key, card
+from autograde.judge import card
 from autograde.judge.calling.inspection import reach
 from autograde.judge.calling.local import Local
+from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Marker
 from autograde.judge.scoring.verdict import Finding, Verdict, listed
 from autograde.lab.display import notice, show
@@ -32,7 +33,7 @@ def check(exercise: Any) -> Card:
     verdict = _judged(session, name)
     if lacking := _lacking(session, name, verdict):
         return Card(replace(verdict, findings=lacking, evidence=None), "")
-    hinted = session.sheet.hints[name] and verdict.status != "passed"
+    hinted = session.sheet.hints.get(name) and verdict.status != "passed"
     return Card(verdict, f'For a nudge, run `hint("{name}")` in a new cell.' if hinted else "")
 
 
@@ -97,4 +98,4 @@ def use_hidden_probes() -> None:
         raise FileNotFoundError(
             f"No folder above {Path.cwd()} holds hidden/{name}: run autograde release."
         )
-    session.hidden = answer_key.load(path)
+    session.hidden = INSTALLED.load_keys(path)

@@ -12,8 +12,8 @@ from autograde.lab.session import current, name_of
 def hint(exercise: Any) -> None:
     """Show the hints for an exercise: one step more with each call."""
     session = current()
-    name = name_of(exercise, session.sheet.hints)
-    hints = session.sheet.hints[name]
+    name = name_of(exercise, session.sheet.keys)
+    hints = session.sheet.hints.get(name)
     if not hints:
         show(notice("Your course has switched hints off."))
         return

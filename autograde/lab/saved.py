@@ -15,16 +15,18 @@ from typing import Any
 
 import numpy as np
 
-from autograde.judge import card, catalog
+from autograde.judge import card
 from autograde.judge.answer_key import Sheet
 from autograde.judge.authoring.exercise import module_of
 from autograde.judge.calling.inspection import reach
 from autograde.judge.calling.local import Local, quietly
+from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Marker, Scheme
 from autograde.judge.scoring.verdict import Verdict, listed
 from autograde.lab.display import Shown, show, unseen
 from autograde.lab.session import Earlier, Session, current, hidden_file, on_colab, under_nbgrader
 from autograde.submission.cells import Document, Unreadable
+from autograde.submission.given import is_given
 from autograde.submission.read.files import read_cells
 from autograde.submission.slicer import PROVIDED, Program
 
@@ -35,6 +37,9 @@ def earlier(name: str) -> Any:
     """A function of an earlier lesson: your own if its notebook is near and it passes."""
     session = current()
     homes = session.sheet.earlier
+    if name not in homes:  # an older edition of the notebook may ask for more
+        before = set(session.sheet.before) & set(INSTALLED.lesson_names())
+        homes = {each: lesson for lesson in before for each in INSTALLED.lesson(lesson).exercises}
     if name not in homes:
         raise ValueError(f"This lesson takes no `{name}` from an earlier one.")
     found = session.taken[name] = _earlier(session, name, homes[name])
@@ -86,7 +91,7 @@ def _missing(name: str, advice: str) -> Earlier:
 
 def _own(session: Session, name: str, lesson: str) -> Iterator[Earlier]:
     """Each of the learner's attempts at it."""
-    sheet = catalog.sheet(lesson)
+    sheet = INSTALLED.sheet(lesson)
     if lesson not in session.programs:
         session.programs[lesson] = {}
         for path in _notebooks(lesson, near=not session.sheet.answers):
@@ -142,12 +147,7 @@ def _graders_module(path: Path, lesson: str) -> ModuleType:
 
 def saved_program(document: Document, sheet: Sheet) -> Program:
     """As in grading, the lesson's own cells do not displace a helper of the same name."""
-    given = [
-        cell.source
-        for cell in document.cells
-        if any(label.startswith("after-") for label in cell.labels)
-        and not any(f"def {name}(" in cell.source for name in sheet.keys)
-    ]
+    given = [cell.source for cell in document.cells if is_given(cell)]
     return Program(document.cells, sheet.keys, given)
 
 
@@ -169,5 +169,5 @@ def judge_saved(
             linecache.cache[file] = (0, None, statement.source.splitlines(keepends=True), file)
             with quietly(), suppress(Exception, SystemExit):
                 exec(compiler(statement.source + "\n", file, "exec"), namespace)
-        marker = Marker(Scheme(catalog.lesson(sheet.lesson), sheet), Local(namespace))
+        marker = Marker(Scheme(INSTALLED.lesson(sheet.lesson), sheet), Local(namespace))
         return marker.mark(name), namespace

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograde.judge import catalog
 from autograde.judge.answer_key import Key, Sheet
+from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Scheme
 from autograde.judge.scoring.verdict import Verdict, listed
 from autograde.submission.slicer import Program
@@ -39,7 +39,7 @@ class Session:
 
     @property
     def scheme(self) -> Scheme:
-        return Scheme(catalog.lesson(self.sheet.lesson), self.sheet, self.hidden)
+        return Scheme(INSTALLED.lesson(self.sheet.lesson), self.sheet, self.hidden)
 
     def lacking(self, names: Iterable[str], namespace: dict[str, Any]) -> list[str]:
         """Which of these are earlier functions that are not sound, and were not written anew."""
@@ -50,10 +50,10 @@ class Session:
 _current: Session | None = None
 
 
-def begin(lesson: str, namespace: dict[str, Any]) -> None:
-    """Start a lesson. Checks look for the answers in `namespace`, the notebook's globals."""
+def start(lesson: str, namespace: dict[str, Any]) -> Session:
     global _current
-    _current = Session(catalog.sheet(lesson), namespace)
+    _current = Session(INSTALLED.sheet(lesson), namespace)
+    return _current
 
 
 def current() -> Session:

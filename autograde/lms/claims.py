@@ -57,6 +57,7 @@ class Claim:
     late_flag: bool = False
     notes: list[str] = field(default_factory=list)
     origin: Origin = field(default_factory=dict)
+    serial: int = 0
 
 
 @dataclass
@@ -67,7 +68,6 @@ class Sorting:
     roster: Path | None
     titles: Collection[str] = ()  # of the course's lessons and assignments
     known: Collection[str] = ()  # the ids that the course has already
-    extensions: dict[str, datetime | None] = field(default_factory=dict)
     unplaced: list[Unplaced] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

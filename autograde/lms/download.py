@@ -90,7 +90,7 @@ def _read(path: Path, sorting: Sorting, unpacker: Unpacker, lessons: Collection[
             raise PlatformError(f"it holds no student's work{names}")
         if sorting.roster and platform not in ("moodle", "canvas"):
             sorting.note("The roster was not used: only Moodle's and Canvas's downloads take one.")
-        claims.sort(key=lambda claim: claim.students[0].id)
+        claims.sort(key=lambda claim: (claim.students[0].id, claim.serial))
         for claim in claims:
             claim.origin["platform"] = platform
         _settle_repeats(claims, sorting)
@@ -98,7 +98,7 @@ def _read(path: Path, sorting: Sorting, unpacker: Unpacker, lessons: Collection[
         unpacker.check_total(claims)
         hand_ins = tuple(map(unpacker.hand_in, claims))
     unplaced, notes = tuple(sorting.unplaced), tuple(sorting.notes)
-    return Download(platform, hand_ins, unplaced, notes, sorting.extensions)
+    return Download(platform, hand_ins, unplaced, notes)
 
 
 def _sort(
@@ -201,13 +201,14 @@ def _only_folder(level: Level) -> str | None:
 
 
 def _settle_repeats(claims: list[Claim], sorting: Sorting) -> None:
-    """Leave each student with one hand-in an assignment, and point out ids that look alike."""
+    """Drop a second hand-in that cannot be put in order, and point out ids that look alike."""
     spellings = defaultdict(set)
-    kept: dict[tuple[str, str | None], Claim] = {}
-    for claim in sorted(claims, key=lambda c: -c.submitted.timestamp() if c.submitted else 0):
+    kept: dict[tuple[object, ...], Claim] = {}
+    for claim in claims:
         for student in claim.students:
             spellings[student.id.casefold()].add(student.id)
-            first = kept.setdefault((student.id, claim.origin.get("assignment")), claim)
+            key = student.id, claim.origin.get("assignment"), claim.submitted, claim.serial
+            first = kept.setdefault(key, claim)
             if first is not claim:
                 claim.students = tuple(s for s in claim.students if s != student)
                 first.notes.append(f"{student.id} has another hand-in, which was not used.")

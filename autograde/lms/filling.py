@@ -19,7 +19,7 @@ from autograde.lms.table.reading import Row, Table
 Pair = tuple[Mark, Row]
 Finder = Callable[[Mark], Sequence[Row]]
 # Their ids are database keys, which could equal another student's number anywhere else.
-PRIVATE_IDS = ("canvas", "moodle", "brightspace")
+PRIVATE_IDS = ("canvas", "moodle", "brightspace", "another")
 # What platforms show where there is no grade yet.
 NO_GRADE = ("", "needsgrading", "needsmarking", "inprogress")
 EXCUSED = ("ex", "na", "exempt")

@@ -62,6 +62,7 @@ class HandIn:
     late_flag: bool = False
     notes: tuple[str, ...] = ()
     origin: Origin = field(default_factory=dict)
+    serial: int = 0  # higher for a later attempt, also where its time is not known
 
 
 @dataclass(frozen=True)
@@ -75,15 +76,14 @@ class Download:
     """`platform` is canvas, moodle, blackboard, brightspace, gradescope, nbgrader or folder.
 
     `notes` concern the whole class (times that need a zone, say): show them to the TA once.
-    A student has several hand-ins only where the download holds several assignments, and
-    then `origin["assignment"]` tells them apart.
+    A student has a hand-in for each attempt that the download shows, oldest first. Where it holds
+    several assignments, `origin["assignment"]` tells those apart.
     """
 
     platform: str
     hand_ins: tuple[HandIn, ...]
     unplaced: tuple[Unplaced, ...] = ()
     notes: tuple[str, ...] = ()
-    extensions: dict[str, datetime | None] = field(default_factory=dict)  # of all who are listed
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,15 @@
 from dataclasses import replace
 
 from autograde.judge import card
-from autograde.report.standing import Item, Standing
+from autograde.report.standing import Score, Standing
 
 
-def item_card(item: Item) -> str:
+def item_card(item: Score) -> str:
     notes = []
     if item.manual is not None and item.auto is not None and item.manual != item.auto:
         notes.append(f"Staff changed this mark from {item.auto:g} to {item.manual:g}.")
+    if item.excused and item.manual is None:
+        notes.append("Your notebook did not ask for this, so it earns your average on the rest.")
     if item.extra:
         notes.append(f"This includes {item.extra:g} of extra credit.")
     if item.comment:
@@ -18,7 +20,11 @@ def item_card(item: Item) -> str:
         verdict = replace(item.verdict, score=item.score, max_score=item.maximum)
         return card.html(verdict, " ".join(notes), final=True)
     if item.written:
-        notes = notes if item.answer or item.score is None else ["No answer was found.", *notes]
+        notes = (
+            notes
+            if item.answer or item.score is None or item.excused
+            else ["No answer was found.", *notes]
+        )
     mark = "not marked yet" if item.score is None else card.points(item.score, item.maximum)
     full = item.score is not None and item.score >= item.maximum
     tint = (
@@ -32,10 +38,8 @@ def headline(standing: Standing) -> list[str]:
     s = standing
     if s.total is None:
         lines = [
-            f"{s.so_far - s.penalty:g} of {s.maximum:g} so far",
-            "This is a draft, which was not handed in."
-            if s.draft
-            else "Staff have yet to mark a part.",
+            f"{s.provisional:g} of {s.maximum:g} so far",
+            "Staff have yet to settle this mark.",
         ]
     else:
         lines = [f"{s.total:g} of {s.maximum:g}"]
@@ -43,4 +47,9 @@ def headline(standing: Standing) -> list[str]:
         days = f"{s.days_late} day{'' if s.days_late == 1 else 's'}"
         cause = f"{days} late at {s.daily_penalty:g}% a day"
         lines.append(f"This is after a penalty of {s.penalty:g}, for {cause}.")
+    for each in s.adjustments:
+        lines.append(
+            f"Staff adjusted {each.item or 'the total'} by {each.points:+g}: {each.reason}"
+        )
+    lines += [f"This is {s.attempt}."] * bool(s.attempt)
     return lines + ["This is your group's work."] * (len(s.group) > 1)

@@ -5,7 +5,6 @@ from html import escape
 from typing import Any
 
 from autograde.judge import card
-from autograde.judge.scoring.verdict import Verdict
 from autograde.report.cards import headline, item_card
 from autograde.report.standing import Part, Standing
 
@@ -27,11 +26,14 @@ def _markdown(id: str, source: str) -> Json:
     return {"cell_type": "markdown", "id": id, "metadata": {}, "source": source}
 
 
-def for_formgrader(
-    master: Json, verdicts: list[Verdict], answers: dict[str, str], notes: list[str]
-) -> str:
-    """The course's own graded cells, holding the student's answers: sound, whatever came in."""
-    cards = {f"check-{verdict.id}": verdict for verdict in verdicts}
+def for_formgrader(master: Json, part: Part, ids: dict[str, tuple[str, str]]) -> str:
+    """The course's own graded cells, holding the student's answers: sound, whatever came in.
+
+    `ids` are those of each item's answer and of its mark.
+    """
+    answers = {ids[item.id][0]: item.answer for item in part.items}
+    cards = {ids[item.id][1]: item.verdict for item in part.items}
+    notes = [f"{part.file}: {part.unreadable}"] if part.unreadable else part.notes
     cells = []
     if notes:
         body = "".join(map(card.paragraph, notes))

@@ -1,26 +1,14 @@
 """One assignment across the class, gathered a student at a time."""
 
+import shlex
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from autograde.judge.scoring.verdict import Verdict
-from autograde.report.standing import DRAFT, Item, Standing
+from autograde.report.standing import Hold, Score, Standing
 
 BINS = 10
-# What needs a person, most pressing first.
-CONCERNS = (
-    "Files that cannot be read",
-    "Drafts that were never handed in",
-    "Notebooks missing from a hand-in",
-    "Graded before the checks or points last changed, so grade again",
-    "Marks whose answer has changed",
-    "Marks above their maximum",
-    "Time-outs",
-    "Repairs and notes",
-    "Flagged as late, not penalised",
-    "Written answers to mark",
-)
-UNREADABLE, DRAFTS, MISSING, STALE, OUTDATED, EXCESS, STOPPED, REPAIRED, LATE, UNMARKED = CONCERNS
+STOPPED, REPAIRED = "Time-outs", "Repairs and notes"
 
 
 @dataclass(frozen=True)
@@ -53,6 +41,7 @@ def _stopped(verdict: Verdict) -> str:
 class Overview:
     assignment: str
     maximum: float
+    course: str  # its folder, as a command would name it
     auto_maximum: float = 0
     rows: list[Line] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -60,45 +49,46 @@ class Overview:
     download_notes: list[str] = field(default_factory=list)
     unprotected: set[str] = field(default_factory=set)
     statuses: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    _concerns: dict[str, list[tuple[Line, str]]] = field(default_factory=lambda: defaultdict(list))
+    holds: dict[str, list[tuple[Line, Hold]]] = field(default_factory=dict)  # by kind
+    remarks: dict[str, list[tuple[Line, str]]] = field(default_factory=dict)  # which hold nothing
     _mistakes: dict[tuple[str, str], Tally] = field(default_factory=dict)
 
     def add(self, s: Standing) -> None:
         row = Line(s.student, s.name, s.folder, s.auto, s.manual, s.penalty, s.total)
         self.rows.append(row)
         self.auto_maximum = s.auto_maximum
-        found = [(REPAIRED, note) for note in s.notes] + [(LATE, "")] * s.late_flag
-        found += [(STALE, "")] * s.stale + [(DRAFTS, f"No total: {DRAFT}.")] * s.draft
+        for hold in s.holds:
+            self.holds.setdefault(hold.kind, []).append((row, hold))
+        found = {STOPPED: list[str](), REPAIRED: list(s.notes)}
         for part in s.parts:
             self.unprotected.update(part.unprotected)
             where = f"{part.lesson}: " if len(s.parts) > 1 else ""
-            found += [(REPAIRED, where + note) for note in part.notes]
-            found += [(MISSING, f"{part.lesson} counts as 0.")] * part.missing
-            if part.unreadable and part.awaiting:
-                found.append((UNREADABLE, f"{part.file or part.lesson}: {part.unreadable}"))
-            elif part.awaiting:
-                found.append((UNMARKED, ", ".join(item.id for item in part.awaiting) + "."))
+            found[REPAIRED] += [where + note for note in part.notes]
             for item in part.items:
-                found += [(OUTDATED, f"{item.id}.")] * item.outdated
-                found += [(EXCESS, f"{item.excess}.")] if item.excess else []
                 if item.verdict and item.verdict.status == "timeout" and item.manual is None:
-                    found.append((STOPPED, _stopped(item.verdict)))
+                    found[STOPPED].append(_stopped(item.verdict))
                 self._count(row, item)
-        for concern in {concern for concern, _ in found}:
-            self._concerns[concern].append((row, " ".join(t for c, t in found if c == concern)))
+        for title in filter(found.get, found):
+            self.remarks.setdefault(title, []).append((row, " ".join(found[title])))
 
-    def _count(self, row: Line, item: Item) -> None:
+    @property
+    def held(self) -> list[tuple[Hold, list[tuple[Line, str]], str]]:
+        """For each kind, the most pressing first: one hold, each one's cause, and a command."""
+        groups = []
+        for found in sorted(self.holds.values(), key=lambda found: found[0][1].rank):
+            (row, hold), causes = found[0], [(row, hold.cause) for row, hold in found]
+            who = shlex.quote(row.student) if len(found) == 1 else "STUDENT"
+            fields = {"student": who, "assignment": self.assignment, "kind": hold.kind}
+            groups.append((hold, causes, hold.remedy.format(course=self.course, **fields)))
+        return groups
+
+    def _count(self, row: Line, item: Score) -> None:
         if item.verdict:
             self.statuses[item.id][item.verdict.status] += 1
             for mistake, text in {f.mistake: f.text for f in item.verdict.findings}.items():
                 if mistake:
                     tally = Tally(item.id, mistake, text)
                     self._mistakes.setdefault((item.id, mistake), tally).rows.append(row)
-
-    @property
-    def concerns(self) -> dict[str, list[tuple[Line, str]]]:
-        """Each with its students."""
-        return {name: self._concerns[name] for name in CONCERNS if name in self._concerns}
 
     @property
     def mistakes(self) -> list[Tally]:

@@ -1,4 +1,4 @@
-"""The two pages. Each is one file that needs no network, and escapes all that it is given."""
+"""The pages. Each is one file that needs no network, and escapes all that it is given."""
 
 from functools import cache
 from statistics import median
@@ -11,6 +11,7 @@ from autograde.judge import card
 from autograde.report.cards import headline, item_card
 from autograde.report.overview import Overview
 from autograde.report.standing import Standing
+from autograde.report.term import Term
 
 
 @cache
@@ -39,3 +40,7 @@ def feedback(standing: Standing) -> str:
 
 def report(overviews: list[Overview], notes: list[str]) -> str:
     return _template("report.html").render(overviews=overviews, notes=notes)
+
+
+def term(term: Term) -> str:
+    return _template("term.html").render(term=term)

@@ -1,45 +1,49 @@
 """Where one student stands on one assignment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograde.judge.scoring.verdict import Verdict
 
-DRAFT = "only a draft on Moodle; to count drafts, set count_drafts = true in course.toml"
-
 
 @dataclass(frozen=True)
-class Item:
-    """An exercise or a written question."""
+class Score:
+    """What an exercise or a written question has earned."""
 
     id: str
-    number: int  # a written question's, as in the notebook; 0 for an exercise
+    kind: str
     maximum: float
-    answer: str
-    verdict: Verdict | None
-    auto: float | None  # None where only a person can mark it
-    manual: float | None
-    extra: float
-    comment: str
-    outdated: bool  # the manual mark was given for another answer
+    rubric: float  # what people mark it out of
+    number: int = 0  # a written question's, as in the notebook
+    answer: str = ""
+    verdict: Verdict | None = None
+    auto: float | None = None  # None where only a person can mark it
+    earlier: float | None = None  # the most that earlier revisions of its checks gave it
+    share: float | None = None  # a person's mark
+    extra_share: float = 0
+    comment: str = ""
+    outdated: bool = False  # that mark was given for another answer
+    excused: bool = False  # their notebook did not ask for it
 
     @property
     def written(self) -> bool:
-        return self.number > 0
+        return self.kind == "written"
 
     @property
     def title(self) -> str:
         return f"Question {self.number}" if self.written else f"`{self.id}`"
 
     @property
+    def manual(self) -> float | None:
+        return None if self.share is None else round(self.share * self.maximum, 2)
+
+    @property
+    def extra(self) -> float:
+        return round(self.extra_share * self.maximum, 2)
+
+    @property
     def score(self) -> float | None:
         mark = self.auto if self.manual is None else self.manual
         return None if mark is None else round(mark + self.extra, 2)
-
-    @property
-    def excess(self) -> str | None:
-        """Marks are never rescaled, so lowering the points can leave one above them."""
-        above = self.manual is not None and self.manual > self.maximum
-        return f"{self.id} has {self.manual:g} of {self.maximum:g}" if above else None
 
 
 @dataclass(frozen=True)
@@ -47,19 +51,42 @@ class Part:
     """One notebook of the assignment."""
 
     lesson: str
-    items: list[Item]
+    items: list[Score]
     file: str
     unreadable: str | None
     notes: list[str]
     unprotected: list[str]
+    subject: str  # what marks for it are filed under
 
     @property
     def missing(self) -> bool:
         return not self.file and not self.unreadable
 
     @property
-    def awaiting(self) -> list[Item]:
+    def awaiting(self) -> list[Score]:
         return [item for item in self.items if item.score is None]
+
+    @property
+    def is_judged(self) -> bool:
+        return all(item.auto is not None for item in self.items if not item.written)
+
+
+@dataclass(frozen=True)
+class Hold:
+    kind: str
+    cause: str
+    about: str  # a digest of this very doubt
+    title: str
+    remedy: str  # a command, with the fields course, student, assignment and kind
+    rank: int  # lower for one that is more pressing
+    accepted: bool
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    points: float
+    item: str
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -71,15 +98,19 @@ class Standing:
     parts: list[Part]
     days_late: int
     daily_penalty: float  # per cent
-    late_flag: bool  # the platform says late, but not by how much
-    group: list[str]
     notes: list[str]
-    stale: bool = False  # the checks, their points or the limits have changed since it was graded
-    draft: bool = False  # the platform says that it was never handed in
+    attempt: str  # which one counts, where there are several
+    adjustments: list[Adjustment]
+    group: list[str] = field(default_factory=list)
+    doubts: list[Hold] = field(default_factory=list)
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[Score]:
         return [item for part in self.parts for item in part.items]
+
+    @property
+    def holds(self) -> list[Hold]:
+        return [hold for hold in self.doubts if not hold.accepted]
 
     @property
     def maximum(self) -> float:
@@ -91,47 +122,52 @@ class Standing:
 
     @property
     def auto(self) -> float | None:
-        """The automatic points; None where a notebook cannot be read."""
-        if any(part.unreadable for part in self.parts):
+        """The automatic points; None where a notebook has not been judged."""
+        if any(part.unreadable or not part.is_judged for part in self.parts):
             return None
-        return round(sum(item.auto or 0 for item in self.items), 2)
+        return round(sum(item.auto or 0 for item in self.items if not item.written), 2)
 
     @property
     def so_far(self) -> float:
         return round(sum(item.score or 0.0 for item in self.items), 2)
 
     @property
+    def _lateness(self) -> float:
+        return self.days_late * self.daily_penalty / 100 * self.maximum
+
+    @property
     def penalty(self) -> float:
-        return round(min(self.so_far, self.days_late * self.daily_penalty / 100 * self.maximum), 2)
+        return round(max(0, min(self.so_far, self._lateness)), 2)
+
+    @property
+    def adjusted(self) -> float:
+        return round(sum(each.points for each in self.adjustments), 2)
+
+    @property
+    def provisional(self) -> float:
+        """The total, if it were accepted as it stands."""
+        return max(0.0, round(self.so_far - self.penalty + self.adjusted, 2))
+
+    @property
+    def promise(self) -> float:
+        """For comparing attempts. It is blind to people's marks, so that marking cannot move it."""
+        own = (item.maximum if item.written and item.answer else item.auto for item in self.items)
+        return round(sum(filter(None, own)) - self._lateness, 2)
 
     @property
     def withheld(self) -> str | None:
         """Why there is no total yet."""
-        if self.draft:
-            return DRAFT
-        for part in self.parts:
-            if part.unreadable and part.awaiting:
-                return f"{part.file or part.lesson} cannot be read: {part.unreadable}"
-        waiting = [item.id for part in self.parts for item in part.awaiting]
-        return f"awaiting a manual mark for {', '.join(waiting)}" if waiting else None
+        return " ".join(f"Held ({hold.kind}): {hold.cause}" for hold in self.holds) or None
+
+    @property
+    def total(self) -> float | None:
+        return None if self.holds else self.provisional
 
     @property
     def manual(self) -> float | None:
         """What people added to the automatic points, or took from them."""
-        return None if self.withheld else round(self.so_far - (self.auto or 0), 2) + 0.0
-
-    @property
-    def total(self) -> float | None:
-        return None if self.withheld else round(self.so_far - self.penalty, 2)
-
-    @property
-    def warnings(self) -> list[str]:
-        """What staff should know of a total before they upload it."""
-        found = [f"{p.lesson} was not handed in, and counts as 0" for p in self.parts if p.missing]
-        found += [f"{i.id} has changed since it was marked" for i in self.items if i.outdated]
-        found += [item.excess for item in self.items if item.excess]
-        found += ["graded before the checks or points last changed: grade again"] * self.stale
-        return found + ["flagged as late with no time given, so not penalised"] * self.late_flag
+        added = self.provisional + self.penalty - (self.auto or 0)
+        return None if self.holds else round(added, 2) + 0.0
 
     @property
     def in_brief(self) -> str:
@@ -139,6 +175,7 @@ class Standing:
         lines = [f"{self.total:g} of {self.maximum:g}."] if self.total is not None else []
         if self.penalty:
             lines.append(f"Late penalty: {self.penalty:g}.")
+        lines += [f"Adjusted by {each.points:+g}: {each.reason}" for each in self.adjustments]
         for item in self.items:
             if item.score is not None and (item.score < item.maximum or item.comment):
                 why = item.comment or (item.verdict.message if item.verdict else "")

@@ -23,10 +23,18 @@ class Submission:
     notes: tuple[str, ...]  # every repair, those of `program` included
     name: str = ""  # the file's
     form: str = "notebook"
+    edition: str = ""  # the key of the master that it was made from
+    built: str = ""  # the stamp in its metadata
+
+    @property
+    def code(self) -> dict[str, str]:
+        """The student's own, for each exercise that they attempted."""
+        program = self.program
+        return {name: program.code(name) for name in program.exercises if program.defines(name)}
 
     @property
     def attempted(self) -> int:
-        return sum(map(self.program.defines, self.program.exercises))
+        return len(self.code)
 
 
 def read_submission(
@@ -39,4 +47,8 @@ def read_submission(
     written, recovered = written_answers(document.cells, master)
     altered = alterations(document.cells, master, program)
     notes = (*document.notes, *recognised, *altered, *program.notes, *recovered)
-    return Submission(master.lesson, program, written, notes, name, document.form)
+    facts = document.metadata.get("autograde")
+    built = str(facts.get("built", "")) if isinstance(facts, dict) else ""
+    return Submission(
+        master.lesson, program, written, notes, name, document.form, master.key, built
+    )

@@ -1,11 +1,9 @@
 """Which of a student's files for one lesson is their work. Neither order nor score decides."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-
-from autograde.submission.answers import Submission
 
 FORMS = ("script", "markdown", "notebook")  # the others are made from a notebook
 SPARE = re.compile(
@@ -14,9 +12,14 @@ SPARE = re.compile(
 SAME_TIME = 120  # seconds. Files that were copied or unzipped together differ by accident.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
-    submission: Submission
+    """A file, with the answers that it holds."""
+
+    name: str
+    form: str
+    code: Mapping[str, str]
+    written: Mapping[str, str]
     upload: int = 0  # higher for one that the platform says was handed in later
     modified: float = 0
 
@@ -25,24 +28,24 @@ class Candidate:
 class Choice:
     """Several are `left` if they disagree, and nothing tells which one is meant."""
 
-    left: list[Submission]
+    left: list[Candidate]
     notes: list[str]
 
 
 def choose(candidates: Sequence[Candidate]) -> Choice:
-    left, why = sorted(candidates, key=lambda each: each.submission.name), ""
+    left, why = sorted(candidates, key=lambda each: each.name), ""
     for reason, merit, slack in _REASONS:
         best = max(map(merit, left))
         kept = [each for each in left if merit(each) >= best - slack]
         why, left = reason if len(_versions(kept)) < len(_versions(left)) else why, kept
     if len(versions := _versions(left)) > 1:
         return Choice(versions, [])
-    chosen = left[0].submission
-    others = [each.submission for each in candidates if _work(each.submission) != _work(chosen)]
+    chosen = left[0]
+    others = [each for each in candidates if _work(each) != _work(chosen)]
     if not others:
         return Choice([chosen], [])
     notes = [
-        f"Of {len(candidates)} files for {chosen.lesson}, {chosen.name} was marked because it "
+        f"Of {len(candidates)} files for one lesson, {chosen.name} was marked because it "
         f"{why}; not marked: {', '.join(sorted(other.name for other in others))}."
     ]
     for other in others:
@@ -52,16 +55,16 @@ def choose(candidates: Sequence[Candidate]) -> Choice:
 
 
 def _is_original(candidate: Candidate) -> bool:
-    return not SPARE.search(str(PurePosixPath(candidate.submission.name.lower()).with_suffix("")))
+    return not SPARE.search(str(PurePosixPath(candidate.name.lower()).with_suffix("")))
 
 
 _REASONS: list[tuple[str, Callable[[Candidate], float], float]] = [
-    ("answers the most exercises", lambda each: each.submission.attempted, 0),
+    ("answers the most exercises", lambda each: len(each.code), 0),
     ("was handed in last", lambda each: each.upload, 0),
-    ("is no export of another", lambda each: FORMS.index(each.submission.form), 0),
+    ("is no export of another", lambda each: FORMS.index(each.form), 0),
     (
         "answers the most questions",
-        lambda each: sum(map(bool, each.submission.written.values())),
+        lambda each: sum(map(bool, each.written.values())),
         0,
     ),
     ("is not named as a copy or a draft", _is_original, 0),
@@ -69,11 +72,10 @@ _REASONS: list[tuple[str, Callable[[Candidate], float], float]] = [
 ]
 
 
-def _work(submission: Submission) -> tuple[str, ...]:
-    program = submission.program
-    texts = [*map(program.code, program.exercises), *submission.written.values()]
+def _work(candidate: Candidate) -> tuple[str, ...]:
+    texts = [*candidate.code.values(), *candidate.written.values()]
     return tuple(re.sub(r"\s*\n", "\n", text).strip() for text in texts)
 
 
-def _versions(candidates: list[Candidate]) -> list[Submission]:
-    return list({_work(each.submission): each.submission for each in candidates}.values())
+def _versions(candidates: list[Candidate]) -> list[Candidate]:
+    return list({_work(each): each for each in candidates}.values())

@@ -1,6 +1,7 @@
 """What a lesson's student notebook holds, for recognising what students make of it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,9 @@ from autograde.submission.read.files import notebook_cells
 from autograde.submission.read.scripts import SUPPORT
 
 TELLING = 12  # a shorter line, such as `$$` or `plt.show()`, could be anyone's
+TITLE = re.compile(
+    r"^\*\*Question \d+ \([\d.]+ points?\)\.\*\* *"
+)  # which a course's policy changes
 SIGNATURE = re.compile(r"^[ \t]*def[ \t]+(\w+)[ \t]*(?:\(([^()]{0,600})\))?", re.M)
 
 
@@ -16,7 +20,8 @@ SIGNATURE = re.compile(r"^[ \t]*def[ \t]+(\w+)[ \t]*(?:\(([^()]{0,600})\))?", re
 class Prompt:
     id: str
     number: int
-    prompt: tuple[str, ...]  # its plain lines
+    prompt: tuple[str, ...]  # its plain lines, without the title
+    cell: str  # the id of the answer's cell
 
 
 @dataclass(frozen=True)
@@ -30,10 +35,13 @@ class Master:
     lines: frozenset[str]  # the telling lines of those cells
     openings: frozenset[str]  # the first line of each
     labels: dict[str, int]  # each cell's id and grade_id, and its index
+    key: str = ""  # which of a lesson's notebooks it is, to whoever made it
 
     @classmethod
-    def of(cls, lesson: str, notebook: dict[str, Any]) -> "Master":
-        """Describe a lesson from its student notebook, given as plain JSON."""
+    def of(
+        cls, lesson: str, notebook: dict[str, Any], written: Mapping[str, str], key: str = ""
+    ) -> "Master":
+        """From a student notebook as plain JSON. `written` has the question of each answer cell."""
         cells = notebook_cells(notebook)
         parameters: dict[str, tuple[str, ...]] = {}
         questions: list[Prompt] = []
@@ -44,8 +52,8 @@ class Master:
             elif cell.kind == "code":
                 parameters[cell.labels[0]] = signatures(cell.source).get(cell.labels[0], ())
             else:
-                name, prompt = cell.labels[0].removeprefix("question-"), cells[index - 1].source
-                questions.append(Prompt(name, len(questions) + 1, tuple(plain_lines(prompt))))
+                id, prompt = cell.labels[0], plain_lines(TITLE.sub("", cells[index - 1].source))
+                questions.append(Prompt(written[id], len(questions) + 1, tuple(prompt), id))
         texts = [lines for source in given if (lines := plain_lines(source))]
         return cls(
             lesson,
@@ -57,6 +65,7 @@ class Master:
             frozenset(line for lines in texts for line in lines if len(line) >= TELLING),
             frozenset(lines[0] for lines in texts),
             {label: index for index, cell in enumerate(cells) for label in cell.labels},
+            key,
         )
 
     def place_of(self, cell: Cell) -> int | None:

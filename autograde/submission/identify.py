@@ -1,12 +1,12 @@
 """Which lesson a file is. Its content decides; its metadata and name only settle ties."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from autograde.submission.cells import Document, Unreadable
-from autograde.submission.handed_out import Master, plain_lines, signatures
+from autograde.submission.handed_out import TITLE, Master, plain_lines, signatures
 from autograde.submission.slicer import Piece, Program, gather, without_support
 
 BEGIN = re.compile(r"""^lab\.begin\(\s*["'](\w{1,60})["']""", re.M)
@@ -53,6 +53,7 @@ def recognise(
     tag = document.metadata.get("autograde")
     tagged = tag.get("lesson") if isinstance(tag, dict) else None
     lines, found, begun = set(plain_lines(text)), signatures(text), BEGIN.findall(text)
+    masters = _editions_used(document, masters, lines, found)
     evidence = [_weigh(document, master, lines, found, begun, tagged, name) for master in masters]
     known = {master.lesson for master in masters}
     if begun and not known.intersection(begun) and all(e.share < 2 * KEPT for e in evidence):
@@ -73,6 +74,27 @@ def recognise(
                 f"The file also holds work on {other.master.lesson}, which was not marked."
             )
     return best.master, best.program, notes
+
+
+def _editions_used(
+    document: Document, masters: Sequence[Master], lines: set[str], defined: Collection[str]
+) -> list[Master]:
+    """For each lesson, which of the notebooks that were handed out is nearest; the later of equals."""
+    labels = {label for cell in document.cells for label in cell.labels}
+    untitled = {TITLE.sub("", line) for line in lines}
+
+    def fit(master: Master) -> tuple[bool, int]:
+        has = [e in defined or f'check("{e}")' in lines for e in master.exercises]
+        has += [q.cell in labels or set(q.prompt[:1]) <= untitled for q in master.questions]
+        text = 2 * len(master.lines & lines) - len(master.lines)
+        # Someone who has cut the lesson's text away is judged by the items alone.
+        kept = len(master.lines & lines) >= KEPT * len(master.lines)
+        return kept, text * kept + sum(1 if each else -1 for each in has)
+
+    lessons: dict[str, list[Master]] = {}
+    for master in reversed(masters):
+        lessons.setdefault(master.lesson, []).append(master)
+    return [own[0] if len(own) == 1 else max(own, key=fit) for own in reversed(lessons.values())]
 
 
 def _weigh(

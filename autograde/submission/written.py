@@ -9,13 +9,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from autograde.submission.cells import Cell
-from autograde.submission.handed_out import TELLING, Master, Prompt, plain
+from autograde.submission.handed_out import TELLING, TITLE, Master, Prompt, plain
 from autograde.submission.read.lines import is_code
 from autograde.submission.slicer import parse
 
 PLACEHOLDER = re.compile(r"[*_]{0,2}YOUR ANSWER HERE[*_]{0,2}([:.] ?)?")
 HEADING = re.compile(
-    r"[*_]{0,2}(?:Question|Answer|Q) ?(\d{1,2})\b(?: \(\d+ points?\))?[*_:.) ]*", re.I
+    r"[*_]{0,2}(?:Question|Answer|Q) ?(\d{1,2})\b(?: \([\d.]+ points?\))?[*_:.) ]*", re.I
 )
 
 
@@ -54,8 +54,9 @@ class _Reader:
         self.in_place: set[int] = set()  # the cells that stand where an answer is expected
         self.strays: set[int] = set()  # those under a heading of the student's, elsewhere
         self._astray = False
+        self._skipped = 0  # the cell of a prompt that we do not know
         self._labelled = any(master.place_of(cell) is not None for cell in cells)
-        self._homes = {master.labels[f"question-{q.id}"]: q for q in master.questions}
+        self._homes = {master.labels[q.cell]: q for q in master.questions}
         self._question: Prompt | None = None
         self._prompt: Counter[str] = Counter()  # its lines that are still to come
         self._opened = 0  # the cell of its prompt
@@ -99,9 +100,19 @@ class _Reader:
         return all(piece.fault for piece in parse(source))
 
     def _line(self, number: int, line: str, is_home: bool) -> None:
+        if number == self._skipped and self._labelled:
+            return
         text = plain(line)
-        question = self._question_at(text)
-        is_prompt = question is not None and text.startswith(question.prompt[:1])
+        question, is_prompt = self._question_at(text), False
+        if title := TITLE.match(text):  # a prompt, known by its words and not by its number
+            text = text[title.end() :]
+            question = next(
+                (q for q in self.master.questions if text.startswith(q.prompt[:1])), None
+            )
+            is_prompt = question is not None
+            if not is_prompt and not is_home:  # it is another edition's, or was reworded
+                self._open_unknown(number)
+                return
         if is_home and not is_prompt:
             question = None  # in an answer cell, a heading is part of the answer
         if question and (is_prompt or question is not self._question):
@@ -130,6 +141,12 @@ class _Reader:
         if not heading or not (heading.end() == len(text) or heading[0].rstrip()[-1] in "*_:.)"):
             return None
         return next((q for q in self.master.questions if q.number == int(heading[1])), None)
+
+    def _open_unknown(self, number: int) -> None:
+        """Only the cell's own label can say that this is still the same question."""
+        if self._opened != number:
+            self._question = None
+        self._skipped = number
 
     def _open(self, question: Prompt, number: int) -> None:
         self._question, self._opened, self._astray = question, number, False

@@ -95,7 +95,9 @@ def sources(files):
 
 def leaks(files, lessons):
     kept = {form: name for lesson in lessons for form, name in secrets(lesson).items()}
-    return {(where, kept[f]) for where, source in sources(files) for f in forms(source) & {*kept}}
+    found = {(where, kept[f]) for where, source in sources(files) for f in forms(source) & {*kept}}
+    # A toy layer scales and shifts, which happens to be one way of getting `linear` wrong.
+    return {(w, n) for w, n in found if not ("toys" in w and n.endswith("product-untransposed"))}
 
 
 @pytest.fixture(params=["course", "grouped"])

@@ -14,9 +14,10 @@ from unittest.mock import patch
 import pytest
 
 from autograde import cli
-from autograde.build import code, materials, notebook
-from autograde.course.opening import opened
-from autograde.judge import catalog
+from autograde.build import code, notebook
+from autograde.build.materials import OURS
+from autograde.course.opening import catch_up, opened
+from autograde.judge.catalog import INSTALLED
 from tests.environments import run
 
 LESSON = "02_linear_layer"
@@ -64,7 +65,8 @@ def nbgrader(course, *args):
 @cache
 def _unused_course():
     folder = tempfile.TemporaryDirectory()
-    with opened(Path(folder.name), create=True):
+    with opened(Path(folder.name), create=True) as course:
+        catch_up(course)
         return folder
 
 
@@ -81,19 +83,19 @@ def set_policy(course, settings):
 
 
 def blank(lesson=LESSON):
-    return notebook.notebook(catalog.sheet(lesson))
+    return notebook.edition(OURS, lesson).notebook()
 
 
 def solved(lesson=LESSON, changes=None):
     """`changes` gives, for an exercise or a question: a mistake's id, a source, or None."""
-    sheet, sources = catalog.sheet(lesson), {}
+    sheet, sources = INSTALLED.sheet(lesson), {}
     untouched = {cell["id"]: cell["source"] for cell in blank(lesson)["cells"]}
     for name, change in (changes or {}).items():
         cell = f"question-{name}" if name in sheet.questions else name
-        known = {m.id: m for m in materials.mistakes(lesson, name)}
+        known = {m.id: m for m in OURS.mistakes(lesson, name)}
         source = code.as_cell(known[change]) if change in known else change
         sources[cell] = untouched[cell] if change is None else source
-    return notebook.answered(notebook.notebook(sheet, "solved"), sources)
+    return notebook.answered(notebook.edition(OURS, lesson).notebook("solved"), sources)
 
 
 def saved(book):
@@ -145,7 +147,7 @@ def nbgrader_book(course):
 
 def give_mark(course, student, name, mark, comment=None):
     """As formgrader does, for an exercise or a question of the lesson."""
-    written = name in catalog.sheet(LESSON).questions
+    written = name in INSTALLED.sheet(LESSON).questions
     answer, graded = [f"question-{name}"] * 2 if written else (name, f"check-{name}")
     with nbgrader_book(course) as book:
         grade = book.find_grade(graded, LESSON, LESSON, student)

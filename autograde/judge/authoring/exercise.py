@@ -65,6 +65,7 @@ class Exercise:
     tiers: Callable[[Readings], tuple[float, str]] | None = None
     random: bool = False  # a second call with the same generator must give another result
     seconds: float = 0.0  # CPU time that it needs, where that is more than the usual limit
+    retired: bool = False  # the lesson no longer sets it, but older notebooks do
 
     @property
     def outputs(self) -> list[str]:
@@ -93,11 +94,6 @@ class Lesson:
             return probes
 
         return declare
-
-    def before(self, name: str) -> list[str]:
-        """The exercises of this lesson that come before the named one."""
-        names = list(self.exercises)
-        return names[: names.index(name)]
 
 
 def module_of(lesson: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
 
 from autograde.judge.answer_key import Key, Sheet
@@ -28,7 +29,7 @@ class Scheme:
             (BY_DIFFERENCES,) if exercise.is_gradient else (),
             tuple(module_of(lesson) for lesson in self.sheet.before),
         )
-        points, public = self.sheet.points[name], self.sheet.keys[name]
+        points, public = self.sheet.points.get(name, exercise.points), self.sheet.keys[name]
         return Task(exercise, points, ban, public, self.hidden.get(name))
 
 
@@ -54,7 +55,8 @@ class Marker:
             return verdict
         lesson, references = self.scheme.lesson, self.scheme.references
         banned = task.ban.names if task.ban else ()
-        called = [n for n in lesson.before(name) if n in survey.uses and n not in banned]
+        before = takewhile(name.__ne__, self.scheme.sheet.keys)
+        called = [n for n in before if n in survey.uses and n not in banned]
         faulty = [n for n in called if not self._sound(n)]
         if not references:
             if faulty:

@@ -1,6 +1,6 @@
 """What the judge says of one exercise."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 Status = Literal["passed", "failed", "not_attempted", "error", "timeout"]
@@ -66,8 +66,12 @@ class Verdict:
         parts = [f"{f.text}\n    {f.line}" if f.line else f.text for f in self.findings]
         return "\n".join(parts)
 
+    def worth(self, points: float) -> "Verdict":
+        return replace(self, score=round(self.credit * points, 2), max_score=points)
+
     def to_json(self) -> dict[str, Any]:
         derived = {"mistake": self.mistake, "mistakes": self.mistakes, "message": self.message}
+        derived["kind"] = "function"
         return asdict(self) | derived
 
     @staticmethod

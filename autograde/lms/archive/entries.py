@@ -117,7 +117,8 @@ def entry_on_disk(path: Path, above: Parts = ()) -> Entry:
     parts, facts = (*above, unicodedata.normalize("NFC", name)), path.lstat()
     if stat.S_ISDIR(facts.st_mode):
         return Entry(parts)
-    modified = datetime.fromtimestamp(facts.st_mtime).timetuple()[:6]
+    time = datetime.fromtimestamp(facts.st_mtime)
+    modified = (*time.timetuple()[:6], time.microsecond)
     return Entry(parts, path, facts.st_size, modified, "" if stat.S_ISREG(facts.st_mode) else LINK)
 
 

@@ -66,7 +66,8 @@ class Unpacker:
             notes.append("No file of the student's was found in it.")
         origin = claim.origin | ({"uploads": uploads} if "uploads" in claim.origin else {})
         files = tuple(tally.files)
-        return HandIn(claim.students, files, claim.submitted, claim.late_flag, tuple(notes), origin)
+        facts = claim.submitted, claim.late_flag, tuple(notes), origin, claim.serial
+        return HandIn(claim.students, files, *facts)
 
     def on_disk(self, name: str, entry: Entry) -> Path:
         if isinstance(entry.source, Path):

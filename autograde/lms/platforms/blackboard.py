@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timezone
 
 from autograde.lms.archive.entries import read_text
-from autograde.lms.claims import Claim, Level, Sorting, has_work
+from autograde.lms.claims import Claim, Level, Named, Sorting
 from autograde.lms.export_job import ExportJob
 from autograde.lms.filling import GradeFile, Index, check_maximum, choose_column, fill, pair_up
 from autograde.lms.records import MB, Mark, PlatformError, Student
@@ -49,15 +49,20 @@ def read(level: Level, sorting: Sorting) -> list[Claim] | None:
     titles = titles or {os.path.commonprefix(list(owners)).rpartition("_")[0] + "_"}
     claims = []
     for owner, attempts in owners.items():
-        claim = _last_attempt(level, attempts, sorting)
-        student = students[owner]
+        student, notes = students[owner], []
         if student is None:
             title = max((title for title in titles if owner.startswith(title)), key=len, default="")
             student = Student(owner.removeprefix(title))
-            claim.notes.append("No receipt gives a username, so the id is from the file's name.")
-        claim.students = (student,)
-        claim.origin["assignment"] = owner.removesuffix(student.id).removesuffix("_")
-        claims.append(claim)
+            notes.append("No receipt gives a username, so the id is from the file's name.")
+        for stamp, attempt in attempts.items():
+            claim = Claim((student,), _files(level, attempt), notes=[*notes])
+            claim.origin["assignment"] = owner.removesuffix(student.id).removesuffix("_")
+            claim.serial = int(stamp.replace("-", ""))
+            try:
+                claim.submitted = _time(stamp, attempt.receipt, sorting)
+            except ValueError as error:
+                claim.notes.append(f"The time of submission was not used: {error}.")
+            claims.append(claim)
     return claims
 
 
@@ -70,23 +75,10 @@ def _student(owner: str, attempts: dict[str, _Attempt]) -> Student | None:
     return None
 
 
-def _last_attempt(level: Level, attempts: dict[str, _Attempt], sorting: Sorting) -> Claim:
-    files = {}
-    for stamp, attempt in attempts.items():
-        originals = {saved: original for original, saved in FILE_LINES.findall(attempt.receipt)}
-        names = [(item, originals.get(item, name)) for item, name in attempt.files.items()]
-        files[stamp] = [file for item, name in names for file in level.files(item, name)]
-    stamp = max(attempts, key=lambda stamp: (has_work(files[stamp]), stamp))
-    claim = Claim((), files[stamp])
-    if stamp != max(attempts):
-        claim.notes.append(f"The last attempt has no notebook, so that of {stamp} was used.")
-    elif len(attempts) > 1 and len(files[stamp]) < max(map(len, files.values())):
-        claim.notes.append("The last attempt was used. An earlier one has more files.")
-    try:
-        claim.submitted = _time(stamp, attempts[stamp].receipt, sorting)
-    except ValueError as error:
-        claim.notes.append(f"The time of submission was not used: {error}.")
-    return claim
+def _files(level: Level, attempt: _Attempt) -> list[Named]:
+    originals = {saved: original for original, saved in FILE_LINES.findall(attempt.receipt)}
+    names = [(item, originals.get(item, name)) for item, name in attempt.files.items()]
+    return [file for item, name in names for file in level.files(item, name)]
 
 
 def _time(stamp: str, receipt: str, sorting: Sorting) -> datetime | None:

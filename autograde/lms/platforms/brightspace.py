@@ -32,7 +32,7 @@ def read(level: Level, sorting: Sorting) -> list[Claim] | None:
     uploads = defaultdict(list)
     for match in found.values():
         uploads[match["user"], match["assignment"]].append(match)
-    return [_claim(level, matches, sorting) for matches in uploads.values()]
+    return [claim for matches in uploads.values() for claim in _attempts(level, matches, sorting)]
 
 
 def _time(upload: re.Match[str]) -> datetime | None:
@@ -41,12 +41,17 @@ def _time(upload: re.Match[str]) -> datetime | None:
     return None
 
 
-def _claim(level: Level, uploads: list[re.Match[str]], sorting: Sorting) -> Claim:
-    """An upload may hold only some of the files, so each file is taken from its last upload."""
+def _attempts(level: Level, uploads: list[re.Match[str]], sorting: Sorting) -> list[Claim]:
     if len({upload["folder"] for upload in uploads}) > 1 and not all(map(_time, uploads)):
         odd = next(upload["folder"] for upload in uploads if not _time(upload))
         raise PlatformError(f"the date in {odd!r} cannot be read, so the last upload is not known")
     uploads.sort(key=lambda upload: _time(upload) or datetime.min)
+    ends = {_time(upload): end for end, upload in enumerate(uploads, 1)}
+    return [_claim(level, uploads[:end], sorting) for end in ends.values()]
+
+
+def _claim(level: Level, uploads: list[re.Match[str]], sorting: Sorting) -> Claim:
+    """An upload may hold only some of the files, so each file is taken from its last upload."""
     latest: dict[str, Named] = {}
     counted, times = [], list(map(_time, uploads))
     for upload in uploads:
@@ -60,6 +65,10 @@ def _claim(level: Level, uploads: list[re.Match[str]], sorting: Sorting) -> Clai
     last = (counted or uploads)[-1]
     claim = Claim((Student(last["user"], last["name"]),), list(latest.values()))
     claim.origin = {"assignment": last["assignment"], "folder": uploads[-1]["folder"]}
+    claim.origin["name"], claim.serial = (
+        last["name"],
+        int(f"{times[-1] or datetime.min:%Y%m%d%H%M}"),
+    )
     if all(map(_time, uploads)):
         claim.submitted = sorting.in_zone(_time(last))
     else:

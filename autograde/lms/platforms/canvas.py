@@ -32,7 +32,7 @@ def read(level: Level, sorting: Sorting) -> list[Claim] | None:
             raise PlatformError(f"Canvas's user {user} has two names, {names[0]} and {names[1]}")
     sorting.leave(level, level.items.keys() - found, "its name has no Canvas user id")
     sorting.note("Canvas gives no time of submission, only a LATE flag.")
-    sorting.note("Canvas lists a group's work under one member only: enter the others' marks.")
+    sorting.note("Canvas lists a group's work under one member only: list groups in course.toml.")
     return [_claim(level, own) for own in students.values()]
 
 
@@ -53,8 +53,10 @@ def _plausible(students: list[list[Attachment]]) -> bool:
 
 def _claim(level: Level, own: list[Attachment]) -> Claim:
     last = own[-1]
-    claim = Claim((Student(last.user, last.name),), late_flag=last.late)
-    claim.origin = {"uploads": {}, "anonymous": last.user.startswith("anon_")}
+    claim = Claim(
+        (Student(last.user, last.name),), late_flag=last.late, serial=int(last.attachment)
+    )
+    claim.origin = {"uploads": {}, "name": last.name, "anonymous": last.user.startswith("anon_")}
     repeats: Counter[str] = Counter()
     for upload in own:  # Canvas numbers a file whose name it has had before
         first_name = re.sub(r"-\d+(?=\.\w+$)", "", upload.file)
@@ -105,7 +107,7 @@ def _fill_gradebook(job: ExportJob, template: Path) -> None:
         name = mark.student.name if mark.origin.get("platform") == "canvas" else ""
         if name and names and sorted(_plain(name)) != sorted(_plain(sheet.label(row))):
             cause = f"The files of {sheet.label(row)} are named {name!r}"
-            job.report(mark.student.id, f"{cause}: if that is a group, enter the others' marks.")
+            job.report(mark.student.id, f"{cause}: if that is a group, list it in course.toml.")
     if table.separator not in ",;" or table.encoding != "utf_8":
         job.report("", "Canvas needs UTF-8 with commas or semicolons: save the grades that way.")
     fill(job, sheet, pairs)

@@ -1,7 +1,7 @@
 """Moodle: folders named by participant or group, the grading worksheet, and feedback files."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -10,7 +10,7 @@ from autograde.lms.claims import Claim, Level, Sorting
 from autograde.lms.export_job import ExportJob
 from autograde.lms.filling import GradeFile, Index, check_maximum, fill, pair_up
 from autograde.lms.platforms.moodle_worksheet import Worksheet
-from autograde.lms.records import Mark, Origin, PlatformError, Student
+from autograde.lms.records import Mark, PlatformError, Student
 from autograde.lms.table.reading import Row, Table
 from autograde.lms.times import parse_time
 
@@ -39,7 +39,6 @@ def read(level: Level, sorting: Sorting) -> list[Claim] | None:
     owners = {key: worksheet.owners(*key) for key in claims}
     if not any(owners.values()):
         raise PlatformError(f"{sorting.roster.name} lists none of its students.")
-    sorting.extensions = extensions(worksheet, sorting)
     for key, claim in claims.items():
         _complete(claim, owners[key], worksheet, sorting)
     return list(claims.values())
@@ -50,7 +49,7 @@ def _complete(claim: Claim, rows: list[Row], worksheet: Worksheet, sorting: Sort
         claim.notes.append("Not in the worksheet, so the time of submission is unknown.")
         return
     claim.students = tuple(dict.fromkeys(map(worksheet.student, rows)))
-    claim.origin |= {"participant": True, "draft": all(map(worksheet.is_draft, rows))}
+    claim.origin["participant"] = True
     claim.submitted = submitted(worksheet, rows, sorting, claim.notes)
 
 
@@ -64,23 +63,6 @@ def submitted(
         except ValueError as error:
             notes.append(f"The worksheet's time {text!r} was not used: {error}.")
     return max(filter(None, times), default=None)
-
-
-def extensions(worksheet: Worksheet, sorting: Sorting) -> dict[str, datetime | None]:
-    return {
-        worksheet.student(r).id: sorting.in_zone(worksheet.extension(r)) for r in worksheet.rows
-    }
-
-
-def is_as_downloaded(student: Student, origin: Origin) -> bool:
-    """Whether it stands under the name and number in the download, which may be a group's."""
-    return (student.id, student.name) == (origin["number"] or origin["name"], origin["name"])
-
-
-def rows_of(worksheet: Worksheet, student: Student, origin: Origin) -> list[Row]:
-    if is_as_downloaded(student, origin):
-        return worksheet.owners(origin["number"], origin["name"])
-    return worksheet.participants.get(student.id, [])
 
 
 def write(job: ExportJob) -> None:
@@ -99,7 +81,7 @@ def write(job: ExportJob) -> None:
     ids = [] if columns["number"] is None else [columns["number"]]
     sheet = GradeFile(table, worksheet.rows, who, grade, mark_in_use, columns["comment"], ids)
     by_number = Index(worksheet.rows, columns["number"], columns["email"])
-    job.marks = [_capped(job, mark) for mark in _with_group_members(job.marks, worksheet)]
+    job.marks = [_capped(job, mark) for mark in job.marks]
 
     def find(mark: Mark) -> Sequence[Row]:
         if mark.origin.get("platform") != "moodle":
@@ -145,24 +127,6 @@ def _capped(job: ExportJob, mark: Mark) -> Mark:
         "marks. Enter the extra credit in the gradebook.",
     )
     return replace(mark, total=job.maximum)
-
-
-def _with_group_members(marks: list[Mark], worksheet: Worksheet) -> Iterator[Mark]:
-    """Find out whose the work is that was graded without the worksheet."""
-    moodles = [mark for mark in marks if mark.origin.get("platform") == "moodle"]
-    known = {mark.student.id for mark in moodles if not is_as_downloaded(mark.student, mark.origin)}
-    for mark in marks:
-        origin = mark.origin
-        if origin.get("platform") != "moodle" or not is_as_downloaded(mark.student, origin):
-            yield mark
-            continue
-        rows = rows_of(worksheet, mark.student, origin)
-        if not rows:
-            yield replace(mark, origin=origin | {"participant": False})
-        for student in dict.fromkeys(map(worksheet.student, rows)):
-            # A member who was graded again with the worksheet has a mark of their own.
-            if student.id not in known:
-                yield replace(mark, student=student, origin=origin | {"participant": True})
 
 
 def _write_without_worksheet(job: ExportJob) -> None:

@@ -1,5 +1,6 @@
 """A student's code, seen as the answers to one lesson's exercises."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from autograde.submission.cells import Cell, Statement, SyntaxProblem
@@ -11,6 +12,7 @@ from autograde.submission.slicer.parsing import runnable
 from autograde.submission.slicer.pieces import Piece
 from autograde.submission.slicer.slicing import Slicer
 
+EARLIER = re.compile(r'lab\.earlier\("(\w+)"\)')
 MAX_SHOWN = 20_000  # characters of code that cannot be parsed
 
 
@@ -39,7 +41,14 @@ class Program:
             for name, found in answers.definitions.items()
             if found and found[-1].kind != "stub"
         }
+        self.present = set(answers.broken) | {
+            n for n, found in answers.definitions.items() if found
+        }
+        # What its set-up cell takes from earlier lessons.
+        self.taken = {name for cell in cleaned for name in EARLIER.findall(cell.source)}
         self.notes = tuple(notes + answers.notes + _slicing_notes(slicer, slices))
+        limits = (piece.fault and piece.fault.is_limit for piece in answers.pieces)
+        self.hit_limit = any(limits) or slicer.history.budget.left <= 0  # of ours, on its size
 
     def needed(self, name: str) -> list[Statement]:
         """The statements to run, in this order, before the exercise is called.

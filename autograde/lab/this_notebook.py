@@ -1,16 +1,21 @@
-"""The last cell: what the saved notebook scores."""
+"""The first cell and the last: which edition the saved notebook is, and what it scores."""
 
 import os
+import re
 from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from autograde.judge import card
 from autograde.judge.answer_key import Sheet
+from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.verdict import HEADLINES, Verdict, listed
 from autograde.lab.checking import verdict_on
-from autograde.lab.display import Shown, show
+from autograde.lab.display import Shown, notice, show
 from autograde.lab.saved import judge_saved, saved_program
-from autograde.lab.session import Session, current, on_colab, under_nbgrader
+from autograde.lab.session import Session, current, on_colab, start, under_nbgrader
 from autograde.submission.cells import Document, Unreadable
 from autograde.submission.read.files import read_cells
 from autograde.submission.slicer import Program
@@ -22,6 +27,8 @@ def summary() -> None:
         return
     session = current()
     sheet, found = session.sheet, _saved(session)
+    if found and _is_older(found[1], sheet):
+        sheet = _with_its_items(sheet, found[1])
     names = [name for name, points in sheet.points.items() if points]
     if found:
         path, document = found
@@ -46,6 +53,32 @@ def summary() -> None:
         card.GREEN if score == most else card.AMBER, title, body, card.points(score, most)
     )
     show(Shown("\n".join([f"{title}: {card.points(score, most)}", *lines, *notes]), html))
+
+
+def begin(lesson: str, namespace: dict[str, Any]) -> None:
+    """Start a lesson. Checks look for the answers in `namespace`, the notebook's globals."""
+    session = start(lesson, namespace)
+    found = None if under_nbgrader() else _saved(session)
+    if found and _is_older(found[1], session.sheet):
+        advice = (
+            "Your answers and their checks go on working, but a figure may not. To move to it with "
+            "your work, close this notebook and run `autograde upgrade` on its folder."
+        )
+        show(notice("A newer edition of this notebook is installed.", advice))
+
+
+def _is_older(document: Document, sheet: Sheet) -> bool:
+    """A handout comes with its own engine, so it never is."""
+    tag = document.metadata.get("autograde")
+    built = tag.get("built") if isinstance(tag, dict) else None
+    return bool(sheet.answers and built) and built not in sheet.built
+
+
+def _with_its_items(sheet: Sheet, document: Document) -> Sheet:
+    text = "\n".join(cell.source for cell in document.cells)
+    exercises = INSTALLED.lesson(sheet.lesson).exercises
+    names = [name for name in sheet.keys if f'check("{name}")' in text or f"def {name}(" in text]
+    return replace(sheet, points={name: exercises[name].points for name in names})
 
 
 def _lags(saved: Verdict, session: Session) -> bool:
@@ -82,10 +115,11 @@ def _notes(sheet: Sheet, document: Document, program: Program, behind: list[str]
             f"The saved file lacks the {listed(behind)} that you have here. Save, and run this "
             "cell again. If that does not help, the answer relies on a cell that has since changed."
         )
-    blank = {label for c in document.cells if c.source == "YOUR ANSWER HERE" for label in c.labels}
-    for number, id in enumerate(sheet.questions, 1):
-        if f"question-{id}" in blank:
-            notes.append(f"The cell for question {number} is not filled in.")
+    for prompt, cell in pairwise(document.cells):
+        if cell.source == "YOUR ANSWER HERE" and (
+            title := re.match(r"\W*Question (\d+)", prompt.source)
+        ):
+            notes.append(f"The cell for question {title[1]} is not filled in.")
     if sheet.answers and sheet.questions:
         notes.append('For a model answer, run `solution("question 1")`.')
     return notes

@@ -1,0 +1,67 @@
+"""The revision of an exercise's checks: a digest of the code that decides its mark.
+
+That is its declaration and its reference, with whatever those use of the lessons and `solutions`.
+Comments, docstrings, points and the engine are no part of it.
+"""
+
+import ast
+import hashlib
+import inspect
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from autograde.build.materials import Materials
+
+OURS = ("solutions.", "autograde.lessons.")
+POLICY = ("points", "tag", "retired")
+
+
+@cache
+def revision(materials: Materials, lesson: str, name: str) -> str:
+    exercise = materials.catalog.lesson(lesson).exercises[name]
+    pending, texts = [exercise.probes, materials.references(lesson)[name]], []
+    for item in pending:
+        definition = _definition(item)
+        texts.append(ast.unparse(definition))
+        for used in _used(definition, item):
+            if isinstance(used, int | float | str | tuple | list | np.ndarray):
+                texts.append(repr(used) if "0x" not in repr(used) else "")
+            elif _is_ours(used) and not any(used is other for other in pending):
+                pending.append(used)
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:12]
+
+
+def _is_ours(item: Any) -> bool:
+    is_code = inspect.isfunction(item) or inspect.isclass(item)
+    return is_code and item.__module__.startswith(OURS) and item.__name__ != "<lambda>"
+
+
+@cache
+def _definition(item: Any) -> ast.AST:
+    tree = ast.parse(
+        f"if 1:\n{source}" if (source := inspect.getsource(item))[0] == " " else source
+    )
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
+            node.body[0] = ast.Pass()
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "lesson.exercise":
+            node.args, node.keywords = [], [k for k in node.keywords if k.arg not in POLICY]
+    return tree
+
+
+def _used(definition: ast.AST, item: Any) -> list[Any]:
+    """The globals that it names, and what it takes from a lesson's modules."""
+    scope = getattr(item, "__globals__", None) or vars(inspect.getmodule(item))
+    found = []
+    for node in ast.walk(definition):
+        match node:
+            case ast.Attribute(ast.Name(name), attribute):
+                module = scope.get(name)
+                if isinstance(module, ModuleType) and module.__name__.startswith(OURS):
+                    found.append(getattr(module, attribute, None))
+            case ast.Name(name):
+                found.append(scope.get(name))
+    return [inspect.unwrap(each) if callable(each) else each for each in found]

@@ -1,0 +1,186 @@
+"""Commands that take a class through an assignment."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from autograde.cli import summaries, terminal
+from autograde.cli.app import CourseDir, Jobs, Only, Unconfined, app, changing, reading
+from autograde.cli.terminal import say
+
+
+@app.command()
+def release(
+    course: CourseDir,
+    gradescope: Annotated[
+        bool, Option("--gradescope", help="Also write Gradescope's autograders, for staff only.")
+    ] = False,
+) -> None:
+    """Make or update the course folder, with each assignment's zips."""
+    from autograde.course import handouts, releases
+    from autograde.gradescope import packing
+
+    with reading(course, create=True) as it:
+        releases.take_own_lessons(it)
+        it.record.commit()
+    with changing(course) as it:
+        handouts.release(it)
+        summaries.released(course, it, packing.write_zips(it) if gradescope else [])
+
+
+@app.command()
+def roster(
+    file: Annotated[Path, Argument(help="A class list, a grade file or Moodle's worksheet.")],
+    course: CourseDir,
+    assignment: Only = None,
+) -> None:
+    """Tell the course which ids, email addresses and names are one person's."""
+    from autograde.course.rosters import take_roster
+
+    with changing(course) as it:
+        listed = take_roster(it, file, it.named(assignment) if assignment else None)
+        say(f"People listed: {len(listed)}.")
+
+
+@app.command()
+def grade(
+    path: Annotated[Path, Argument(help="A notebook, a folder or a platform's zip.")],
+    course: CourseDir,
+    jobs: Jobs = None,
+    student: Annotated[
+        str | None, Option(metavar="ID", help="This student alone, or whose file it is.")
+    ] = None,
+    assignment: Only = None,
+    roster: Annotated[
+        Path | None, Option(metavar="FILE", help="Moodle's worksheet, or Canvas's gradebook.")
+    ] = None,
+    unconfined: Unconfined = False,
+    again: Annotated[bool, Option("--again", help="Also run what has been judged before.")] = False,
+) -> None:
+    """Grade submissions, and write the results, the feedback pages and the class page."""
+    from autograde.course import grading
+
+    grading.require_usable(path)
+    with changing(course, in_full=True) as it, terminal.progress_bar() as progress:
+        options = grading.GradeOptions(jobs, student, assignment, roster, unconfined, again)
+        summaries.graded(grading.grade(it, path, options, progress))
+
+
+@app.command()
+def sheets(course: CourseDir) -> None:
+    """Write a marking sheet for each written question, with its rubric."""
+    from autograde.course.marking_sheets import write_sheets
+
+    with changing(course) as it:
+        written, problems = write_sheets(it)
+    for line in [f"Wrote {path}" for path in written] + problems or ["There is nothing to mark."]:
+        say(line)
+
+
+@app.command()
+def marks(
+    filled: Annotated[list[Path], Argument(metavar="SHEET...")],
+    course: CourseDir,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Let the sheets win over other marks.")
+    ] = False,
+) -> None:
+    """Bring filled-in marking sheets into the course. Exit 1 if a mark was left out."""
+    from autograde.course.marking_sheets import read_sheets
+
+    with changing(course) as it:
+        count, problems = read_sheets(it, filled, overwrite)
+    for line in [f"Marks entered: {count}. Left out: {len(problems)}.", *problems]:
+        say(line)
+    raise typer.Exit(1 if problems else 0)
+
+
+@app.command()
+def report(course: CourseDir) -> None:
+    """Write grades.csv and the pages again, with the latest marks and deadlines."""
+    with changing(course, in_full=True):
+        pass
+
+
+@app.command()
+def export(
+    course: CourseDir,
+    to: Annotated[
+        str,
+        Option(
+            metavar="PLATFORM", help="canvas, moodle, blackboard, brightspace, gradescope, csv."
+        ),
+    ],
+    template: Annotated[
+        Path | None, Option(metavar="FILE", help="The grade file that you downloaded from it.")
+    ] = None,
+    column: Annotated[str | None, Option(metavar="TITLE", help="The column to fill in.")] = None,
+    assignment: Only = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Also replace what people entered on the platform.")
+    ] = False,
+    scale: Annotated[
+        bool, Option("--scale", help="Convert the marks to the maximum of the template's column.")
+    ] = False,
+) -> None:
+    """Write grades and feedback in a platform's upload format."""
+    from autograde.course import exporting
+
+    with changing(course) as it:
+        options = exporting.ExportOptions(
+            to.lower(), assignment, template, column, overwrite, scale
+        )
+        summaries.exported(it, exporting.export(it, options))
+
+
+@app.command()
+def upgrade(
+    folder: Annotated[Path | None, Argument(metavar="[DIR]", help="A learner's notebooks.")] = None,
+    course: Annotated[Path | None, Option(metavar="DIR", help="A course folder instead.")] = None,
+    assignment: Only = None,
+    yes: Annotated[bool, Option("--yes", help="Do it. Otherwise it is only shown.")] = False,
+    jobs: Jobs = None,
+    unconfined: Unconfined = False,
+) -> None:
+    """Move your notebooks, or a course, to the edition of the lessons that is installed."""
+    from autograde.course import grading, learner_folder, learner_upgrade, upgrading, views
+
+    if course is None:
+        lines = list(learner_upgrade.upgrade_folder(learner_folder.to_work_in(folder), yes))
+        summaries.upgraded(lines, [], yes)
+        return
+    if folder:
+        raise typer.BadParameter("Give a learner's folder or --course, not both.")
+    options = grading.GradeOptions(jobs, assignment=assignment, unconfined=unconfined)
+    with reading(course) as it, terminal.progress_bar() as progress:
+        done = upgrading.upgrade(
+            it if yes else replace(it, record=it.record.trial()), options, progress
+        )
+        if yes:
+            it.record.commit()
+            views.publish(it)
+    summaries.upgraded(done.changes, done.moved, yes)
+
+
+@app.command()
+def demo(course: CourseDir = Path("demo-course"), jobs: Jobs = None) -> None:
+    """Make up a class from the known mistakes, then grade, mark and export it."""
+    from autograde.course import demo as made_up
+
+    made_up.claim(course)
+    with reading(course, create=True, policy=made_up.SETTINGS) as it:
+        download, template = made_up.write_class(it)
+    say(f"Made up a class of {made_up.SIZE}, as Canvas would hand it over: {download}")
+    grade(download, course, jobs, unconfined=True)  # all of its code is ours
+    say("\nNext, made-up marks for the written answers go out and come back in marking sheets.")
+    sheets(course)
+    with suppress(typer.Exit):
+        marks(made_up.fill_in(course), course)
+    say("\nLast, the files for Canvas.")
+    export(course, "canvas", template)
+    say("")
+    summaries.pages(course)

@@ -1,0 +1,91 @@
+"""Printing: safe text, a progress bar, and a learner's verdicts."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from autograde.course.results import Result
+
+
+def prepare() -> None:
+    """A name in any script can be printed under any locale."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def say(text: str, stream: TextIO | None = None) -> None:
+    """Students' text cannot steer the terminal."""
+    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text), file=stream, flush=True)
+
+
+def hand_over(command: list[str]) -> None:
+    """Become this program, so that Ctrl-C reaches it alone. Windows cannot do that."""
+    if os.name == "posix":
+        os.execv(command[0], command)
+    sys.exit(subprocess.call(command))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    from time import monotonic
+
+    from rich import progress
+
+    columns = ["{task.description}", progress.BarColumn(), progress.MofNCompleteColumn()]
+    # No thread of its own draws it, because the graders are forked while it is on show.
+    bar = progress.Progress(*columns, auto_refresh=False)  # type: ignore[arg-type]
+    task, drawn = bar.add_task("Reading", total=None), 0.0
+
+    def update(stage: str, done: int, total: int) -> None:
+        nonlocal drawn
+        bar.start()
+        due = done == total or monotonic() - drawn > 0.1
+        bar.update(task, description=stage, completed=done, total=total, refresh=due)
+        drawn = monotonic() if due else drawn
+
+    try:
+        yield update
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def verdicts(paths: list[Path], results: list[Result]) -> None:
+    from autograde.judge import card
+
+    for path, result in zip(paths, results, strict=True):
+        say(f"{path}: {card.points(result.score or 0, result.max_score)}")
+        for text in [*map(card.text, result.exercises), *(f"Note: {n}" for n in result.notes)]:
+            say("\n".join(f"  {line}" for line in text.splitlines()))
+
+
+def course_progress(paths: list[Path], results: list[Result]) -> None:
+    from autograde.judge import card
+    from autograde.judge.catalog import INSTALLED
+
+    found = {result.lesson: result for result in results}
+    for lesson in INSTALLED.lesson_names():
+        if lesson in found:
+            statuses = [verdict.status for verdict in found[lesson].exercises]
+            bar = "".join({"passed": "#", "not_attempted": "."}.get(s, "x") for s in statuses)
+            say(f"{lesson:<26}{statuses.count('passed'):>3} of {len(statuses):<3} {bar}")
+        else:
+            say(f"{lesson:<26}not in this folder")
+    every = [(p, v) for p, result in zip(paths, results, strict=True) for v in result.exercises]
+    left = [(path, verdict) for path, verdict in every if verdict.status != "passed"]
+    say(f"\n{len(every) - len(left)} of {len(every)} exercises pass.")
+    if left:
+        path, verdict = left[0]
+        say(f"Next: {verdict.id}, in {path}")
+        if verdict.status != "not_attempted":
+            say(card.text(verdict))

@@ -1,0 +1,91 @@
+"""What staff decide about one person's total. Each function adds rows, and says what it did."""
+
+import math
+from datetime import UTC
+
+from autograde.course import holds, policy_values, rows
+from autograde.course.assignments import Assignment
+from autograde.course.course import Course
+from autograde.course.files import CourseError
+from autograde.course.people import Person
+from autograde.course.totals import Total, Totals
+
+RULES = ("last", "best", "last-on-time")
+
+
+def _total(course: Course, it: Assignment, student: str) -> Total:
+    person, totals = course.people.one(student, it.lessons), Totals(course, it)
+    if person not in totals:
+        raise CourseError(f"{person.label} has no hand-in for {it.name}.")
+    return totals.of(person)
+
+
+def accept(
+    course: Course, it: Assignment, student: str | None, kind: str | None, undo: bool
+) -> str:
+    if kind and kind not in holds.KINDS:
+        raise CourseError(f"There is no hold {kind!r}: choose from {', '.join(holds.KINDS)}.")
+    if not student and not kind:
+        raise CourseError("Name a student, or for the whole class a kind of hold, with --hold.")
+    count = 0
+    for total in [_total(course, it, student)] if student else Totals(course, it):
+        for hold in total.standing.doubts:
+            if hold.accepted == undo and kind in (None, hold.kind):
+                subject = total.person.subject
+                course.record.add(
+                    rows.Accepted(subject, it.first, hold.kind, hold.about, not undo, hold.cause)
+                )
+                count += 1
+    return f"Holds {'put back' if undo else 'accepted'}: {count}."
+
+
+def adjust(
+    course: Course, it: Assignment, student: str, item: str | None, by: float, reason: str
+) -> str:
+    person = _total(course, it, student).person
+    if item and item not in it.points:
+        raise CourseError(f"{it.name} marks no item {item!r}: choose from {', '.join(it.points)}.")
+    if not math.isfinite(by) or not 0 < abs(by) <= it.maximum:
+        raise CourseError(f"--by takes points, other than 0 and at most {it.maximum:g} either way.")
+    if not reason.strip():
+        raise CourseError("--reason cannot be empty: the student reads it.")
+    lesson = next((part.name for part in it.parts if item in part.points), it.first)
+    amount = by / (it.points[item] if item else it.scale)
+    course.record.add(rows.Adjusted(person.subject, lesson, item or "", amount, reason.strip()))
+    return f"Adjusted {person.label} by {by:+g}."
+
+
+def choose(course: Course, it: Assignment, student: str, which: str) -> str:
+    total, rule = _total(course, it, student), policy_values.rule(which)
+    subject, numbered = total.person.subject, {str(each.number): each for each in total.versions}
+    if rule in numbered:
+        attempt = numbered[rule].attempt
+        course.record.add(rows.Chosen(subject, it.first, "given", attempt.content, attempt.time))
+    elif rule in (*RULES, "default"):
+        course.record.add(rows.Chosen(subject, it.first, rule.removeprefix("default")))
+    else:
+        raise CourseError(f"--attempt takes {', '.join([*numbered, *RULES])} or default.")
+    return f"For {total.person.label}, the attempt that counts is: {rule}."
+
+
+def enter_time(course: Course, it: Assignment, student: str, text: str) -> str:
+    total = _total(course, it, student)
+    try:
+        time = policy_values.moment(text)
+    except ValueError as error:
+        raise CourseError(f"--at: {error}.") from None
+    time = time.replace(tzinfo=time.tzinfo or it.zone).astimezone(UTC)
+    if it.deadline and abs(time - it.deadline) > 3 * holds.FAR:
+        raise CourseError(f"{it.in_words(time)} is over half a year from the deadline: check it.")
+    attempt = total.version.counted  # a group's time is each member's
+    course.record.add(rows.Timed(attempt.entry, it.first, attempt.content, time))
+    return f"{total.person.label} handed in on {it.in_words(time)}."
+
+
+def remove(course: Course, student: str, only: Assignment | None, undo: bool) -> str:
+    person: Person = course.people.one(student, only.lessons if only else ())
+    for it in [only] if only else course.assignments.values():
+        if person in Totals(course, it).facts.attempts:
+            course.record.add(rows.Removed(person.subject, it.first, not undo))
+    outcome = "counts again" if undo else "is left out; their work stays in the record"
+    return f"{person.label} {outcome}."

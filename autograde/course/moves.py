@@ -1,0 +1,83 @@
+"""Which totals a command has moved, and why. Each change is logged, for `autograde history`."""
+
+from autograde.course.course import Course
+from autograde.course.files import digest
+from autograde.course.rows import Logged
+from autograde.course.totals import Total, Totals
+from autograde.report.standing import Score
+
+GONE = "no total"
+
+
+class Moves:
+    """Show it every total, and then call `close`."""
+
+    def __init__(self, course: Course) -> None:
+        self._record = course.record
+        self._unseen = {(row.subject, row.lesson): row for row in course.record.all(Logged)}
+        self.lines: list[str] = []
+
+    def see(self, totals: Totals, total: Total) -> None:
+        s, logged = total.standing, totals.facts.about(total.person, Logged)
+        for row in logged:
+            self._unseen.pop((row.subject, row.lesson), None)
+        last = logged[-1] if logged else None
+        shown = f"{s.provisional:g} of {s.maximum:g}" + " (held)" * bool(s.holds)
+        facts = _facts(totals, total)
+        if last and (last.shown, last.facts) == (shown, facts):
+            return
+        why = (
+            _why(last.facts, facts) if last and last.facts else "graded" if not last else "put back"
+        )
+        first = totals.assignment.first
+        self._log(
+            Logged(total.person.subject, s.student, first, s.assignment, shown, facts, why), last
+        )
+
+    def close(self) -> None:
+        for last in self._unseen.values():
+            if last.shown != GONE:
+                at = last.subject, last.student, last.lesson, last.assignment
+                self._log(Logged(*at, GONE, {}, "removed, or no longer part of the course"), last)
+
+    def _log(self, row: Logged, last: Logged | None) -> None:
+        self._record.add(row)
+        if last and last.shown != row.shown:
+            self.lines.append(
+                f"{row.student}, {row.assignment}: {last.shown} -> {row.shown}; {row.why}"
+            )
+
+
+def _facts(totals: Totals, total: Total) -> dict[str, str]:
+    s, picks = total.standing, [pick for pick, _ in total.version.picks.values()]
+    results = (totals.facts.judged.get((pick.file, item.id)) for pick in picks for item in s.items)
+    return {
+        ".work": digest(*(pick.key for pick in picks))[:8],
+        ".checks": digest(*(rows[-1].basis for rows in results if rows))[:8],
+        **{item.id: _in_words(item) for item in s.items},
+        "late penalty": f"{s.penalty:g}",
+        "adjustments": f"{s.adjusted:+g}",
+        "held as": ", ".join(dict.fromkeys(hold.kind for hold in s.holds)) or "nothing",
+    }
+
+
+def _in_words(item: Score) -> str:
+    if item.score is None:
+        return "unmarked"
+    by = " (by staff)" if item.manual is not None else " (not in their notebook)" * item.excused
+    return f"{item.score:g}/{item.maximum:g}{by}"
+
+
+def _why(before: dict[str, str], after: dict[str, str]) -> str:
+    changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
+    causes = ["other work counts"] * (".work" in changed)
+    if not causes and ".checks" in changed and before.keys() == after.keys():
+        causes = ["it was judged again"]
+    return ", ".join(
+        causes
+        + [
+            f"{key} {before.get(key, 'not counted')} -> {after.get(key, 'not counted')}"
+            for key in changed
+            if not key.startswith(".")
+        ]
+    )

@@ -1,0 +1,106 @@
+"""What each item of a hand-in has earned, from the judge's verdicts and people's marks."""
+
+import json
+from dataclasses import replace
+
+from autograde.build.bundle import SetLesson
+from autograde.build.edition import Item
+from autograde.course.attempts import Version
+from autograde.course.facts import Facts
+from autograde.course.files import digest
+from autograde.course.rows import Marked, Pick, Reading
+from autograde.judge.scoring.verdict import Finding, Verdict
+from autograde.report.standing import Part, Score
+
+BY_STAFF = "Staff gave this file in place of the one handed in, whose time stands."
+
+
+def answer_digest(answer: str) -> str:
+    return digest(" ".join(answer.split()))[:12]
+
+
+def needs_verdict(facts: Facts, reading: Reading, item: str) -> bool:
+    return facts.was_set(reading, item) or item in reading.code
+
+
+def parts(facts: Facts, version: Version, entries: set[str]) -> list[Part]:
+    """`entries` are all that this person's work has come under."""
+    return _with_excused([_part(facts, version, each, entries) for each in facts.assignment.parts])
+
+
+def _part(facts: Facts, version: Version, lesson: SetLesson, entries: set[str]) -> Part:
+    nothing = Pick("", "", "The hand-in holds no notebook." * (not version.picks))
+    pick, attempt = version.picks.get(lesson.name, (nothing, version.counted))
+    reading = None if pick.cause else facts.readings.get(pick.file)
+    items = [item for item in lesson.edition.items.values() if item.id in lesson.points]
+    items.sort(key=lambda item: item.kind == "written")
+    questions = [item.id for item in items if item.kind == "written"]
+    scores, notes, unprotected = [], list(reading.notes if reading else ()), set[str]()
+    for item in items:
+        score = _automatic(facts, item, lesson.points[item.id], reading, bool(pick.cause))
+        number = questions.index(item.id) + 1 if item.id in questions else 0
+        marks = (row for e in entries for row in facts.marks.get((e, lesson.name, item.id), ()))
+        scores.append(_marked(replace(score, number=number), sorted(marks, key=lambda r: r.seq)))
+        for row in facts.judged.get((pick.file, item.id), [])[-1:] if reading else ():
+            notes += row.notes
+            unprotected.update(row.unprotected)
+    notes += [BY_STAFF] * bool(pick.replaces)
+    return Part(
+        *(lesson.name, scores, pick.name, pick.cause or None),
+        *(list(dict.fromkeys(notes)), sorted(unprotected), attempt.entry),
+    )
+
+
+def _automatic(
+    facts: Facts, item: Item, points: float, reading: Reading | None, unreadable: bool
+) -> Score:
+    score = Score(item.id, item.kind, points, item.points)
+    if unreadable:
+        return score
+    if reading is None:
+        absent = [Finding(None, "The hand-in does not hold this notebook.")]
+        verdict = Verdict(item.id, "not_attempted", 0, points, absent)
+        return replace(score, auto=0.0, verdict=verdict if item.kind == "function" else None)
+    score = replace(score, excused=not facts.was_set(reading, item.id))
+    if item.kind == "written":
+        answer = reading.written.get(item.id, "")
+        return replace(score, answer=answer, auto=None if answer else 0.0)
+    if not needs_verdict(facts, reading, item.id):
+        return replace(score, auto=0.0)
+    score = replace(score, answer=reading.code.get(item.id, ""))
+    if not (results := facts.judged.get((reading.file, item.id))):
+        return score
+    verdict = Verdict.from_json(json.loads(results[-1].verdict)).worth(points)
+    earlier = max((row.credit for row in results[:-1]), default=verdict.credit)
+    return replace(score, verdict=verdict, auto=verdict.score, earlier=round(earlier * points, 2))
+
+
+def _marked(score: Score, marks: list[Marked]) -> Score:
+    """A mark is for one answer. An answer that has since been emptied simply earns nothing."""
+    own = [row for row in marks if row.answer == answer_digest(score.answer)]
+    if not own and not (marks and score.answer):
+        return score
+    mark = (own or marks)[-1]
+    return replace(
+        score,
+        share=mark.share,
+        extra_share=mark.extra,
+        comment=mark.comment,
+        outdated=not own and (mark.share is not None or bool(mark.extra)),
+    )
+
+
+def _with_excused(found: list[Part]) -> list[Part]:
+    """An item that their notebook did not ask for earns what the others earned on average."""
+    counted = [s for part in found for s in part.items if not s.excused and s.score is not None]
+    share = sum(s.score or 0 for s in counted) / (sum(s.maximum for s in counted) or 1)
+
+    def credited(score: Score) -> Score:
+        if not score.excused:
+            return score
+        average = round(min(share, 1) * score.maximum, 2)
+        if score.verdict and score.verdict.score >= average:
+            return replace(score, excused=False)
+        return replace(score, auto=average, verdict=None, earlier=None)
+
+    return [replace(part, items=list(map(credited, part.items))) for part in found]
