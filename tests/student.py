@@ -6,23 +6,24 @@ from functools import cache
 
 import numpy as np
 
-from autograde.build import keys, materials
-from autograde.judge import catalog
+from autograde.build import keys
+from autograde.build.materials import OURS
 from autograde.judge.calling.local import Local
+from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Marker, Scheme
 
 _counter = itertools.count()
 
 
 def lesson_of(exercise):
-    return materials.homes(list(catalog.lesson_names()))[exercise]
+    return OURS.homes(list(INSTALLED.lesson_names()))[exercise]
 
 
 def kernel(lesson, *cells):
     """The namespace after running these cells, with the earlier lessons' functions given."""
-    given = materials.references_up_to(lesson)
+    given = OURS.references_up_to(lesson)
     namespace = {"__name__": "__main__", "np": np}
-    namespace |= {name: given[name] for name in catalog.sheet(lesson).earlier}
+    namespace |= {name: given[name] for name in INSTALLED.sheet(lesson).earlier}
     for source in cells:
         file = f"<input {next(_counter)}>"
         linecache.cache[file] = (0, None, source.splitlines(keepends=True), file)
@@ -33,8 +34,8 @@ def kernel(lesson, *cells):
 @cache
 def hidden_key(exercise, seed):
     lesson = lesson_of(exercise)
-    declared = catalog.lesson(lesson).exercises[exercise]
-    return keys.key_for(declared, materials.references(lesson)[exercise], f"course {seed}")
+    declared = INSTALLED.lesson(lesson).exercises[exercise]
+    return keys.key_for(declared, OURS.references(lesson)[exercise], f"course {seed}")
 
 
 class StandIn:
@@ -50,10 +51,10 @@ class StandIn:
 def verdict(exercise, *cells, seed=None, stand_ins=False):
     """With a seed, hidden probes count too."""
     lesson = lesson_of(exercise)
-    called = {name: StandIn(f) for name, f in materials.references_up_to(lesson).items()}
+    called = {name: StandIn(f) for name, f in OURS.references_up_to(lesson).items()}
     scheme = Scheme(
-        catalog.lesson(lesson),
-        catalog.sheet(lesson),
+        INSTALLED.lesson(lesson),
+        INSTALLED.sheet(lesson),
         {} if seed is None else {exercise: hidden_key(exercise, seed)},
         called if stand_ins else {},
     )
