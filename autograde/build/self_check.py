@@ -52,7 +52,7 @@ def check_own_lessons(materials: Materials) -> None:
     for lesson in filter(catalog.is_own, catalog.lesson_names()):
         materials.public_modules(lesson)
         for name, exercise in catalog.lesson(lesson).exercises.items():
-            if Path(exercise.probes.__code__.co_filename).is_relative_to(catalog.own or ""):
+            if catalog.is_own_exercise(exercise):
                 _check(materials, lesson, name)
 
 

@@ -45,10 +45,10 @@ def _path(materials: Materials, lesson: str) -> Path:
     return next(filter(Path.exists, reversed(paths)), paths[0])
 
 
-def _at(path: Path, snippet: str) -> str:
+def _at(path: Path, snippet: str, lines_above: int = 0) -> str:
     """The file, and the last line of it on which this text begins."""
     text = path.read_text(encoding="utf-8-sig")
-    line = text.count("\n", 0, max(text.rfind(snippet), 0)) + 1
+    line = text.count("\n", 0, max(text.rfind(snippet), 0)) + 1 - lines_above
     return f"{path}, line {line}"
 
 
@@ -59,6 +59,7 @@ def parts(materials: Materials, lesson: str) -> list[Part]:
     path, exercises = _path(materials, lesson), materials.catalog.lesson(lesson).exercises
     found: list[Part] = []
     for cell in jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="md").cells:
+        _require_sound_regions(path, cell.metadata, cell.source)
         if "exercise" in cell.metadata:
             steps = re.split(r"^\d+\. ", cell.source, flags=re.MULTILINE)[1:]
             hints = [re.sub(r"\n +", "\n", step).strip() for step in steps]
@@ -79,13 +80,30 @@ def parts(materials: Materials, lesson: str) -> list[Part]:
             raise BuildError(f"{_at(path, at)}: {part.id!r} has to be a plain name, used once")
         if isinstance(part, Slot) and part.id not in exercises:
             raise BuildError(f"{_at(path, at)}: checks.py declares no exercise {part.id}")
+    is_own = any(s.is_own and s.path == path.parent for s in materials.catalog.sources(lesson))
     for name, exercise in exercises.items():
-        if name not in ids and not exercise.retired:
+        # A course's text of one of our lessons may leave ours out, or be older than they are.
+        is_optional = is_own and not materials.catalog.is_own_exercise(exercise)
+        if name not in ids and not exercise.retired and not is_optional:
             raise BuildError(
                 f"{where(exercise.probes)}: {path.name} does not set {name}. Give it a place "
                 "there or, if it is only for older notebooks, declare it with retired=True"
             )
     return found
+
+
+def _require_sound_regions(path: Path, metadata: dict[str, str], source: str) -> None:
+    """Jupytext takes a faulty region for text, which would show students a model answer."""
+    if inner := re.search(r"^[ \t]*<!--\s*#\s*(end)?region\b.*", source, re.MULTILINE):
+        raise BuildError(
+            f"{_at(path, source[inner.start() :])}: each <!-- #region ... --> needs one "
+            "<!-- #endregion -->, before the next begins"
+        )
+    if "question" not in metadata and re.search(r"^\*\*Rubric\.\*\*", source, re.MULTILINE):
+        raise BuildError(
+            f"{_at(path, source, lines_above=bool(metadata))}: students would see this rubric. "
+            'Begin a question with <!-- #region question="a-name" points=2 -->'
+        )
 
 
 def _question(path: Path, metadata: dict[str, str], source: str) -> Question:

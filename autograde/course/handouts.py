@@ -13,6 +13,7 @@ from pathlib import Path
 from autograde import atomic
 from autograde.build import notebook
 from autograde.build.bundle import Bundler, zipped
+from autograde.course import releases
 from autograde.course.assignments import Assignment
 from autograde.course.course import Course
 
@@ -21,7 +22,8 @@ SUPPORT = ("autograde", "solutions")
 
 def release(course: Course) -> None:
     for assignment in course.assignments.values():
-        _write_handouts(course, assignment)
+        if not releases.without_checks(course, assignment):
+            _write_handouts(course, assignment)
 
 
 def update(course: Course, names: Collection[str]) -> None:

@@ -1,7 +1,7 @@
 """`autograde upgrade FOLDER`: a learner's answers and own cells, carried into a new edition."""
 
 import json
-from collections import defaultdict
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,9 +13,14 @@ from autograde.build.materials import OURS
 from autograde.course.files import CourseError, digest
 from autograde.submission.answers import Submission, Unreadable, read_submission
 from autograde.submission.given import is_given
+from autograde.submission.handed_out import TITLE
+from autograde.submission.identify import BEGIN
 from autograde.submission.read.files import notebook_cells
+from autograde.submission.read.scripts import SUPPORT
 
 KEPT_IN = "before-upgrade"
+UNTOUCHED = re.compile(rf'def \w+\([^()]*\):\n    """((?!""").)*"""\n{re.escape(STUB)}', re.S)
+SETS_UP = re.compile(r"from autograde\b|\blab\.(begin|earlier)\(")
 
 
 def upgrade_folder(folder: Path, really: bool) -> Iterator[str]:
@@ -27,10 +32,17 @@ def upgrade_folder(folder: Path, really: bool) -> Iterator[str]:
         try:
             submission = read_submission(path, masters)
             old = json.loads(path.read_bytes())
+            sources = [each.source for each in notebook_cells(old)]
         except (Unreadable, ValueError) as error:
             yield f"{path.name} is left as it is. {error}"
             continue
+        if not (submission.built or path.stem in editions or any(map(BEGIN.search, sources))):
+            continue  # a notebook of their own, which borrows some of a lesson's functions
         found.add(submission.lesson)
+        if "cells" not in old or any(source.startswith(SUPPORT) for source in sources):
+            why = "It is a class's handout" if "cells" in old else "Save it in Jupyter first"
+            yield f"{path.name} is left as it is. {why}."
+            continue
         if submission.built in OURS.catalog.sheet(submission.lesson).built:
             continue
         new, answers, own = _carried(old, submission, editions[submission.lesson])
@@ -54,46 +66,55 @@ def upgrade_folder(folder: Path, really: bool) -> Iterator[str]:
 
 def _carried(old: Json, submission: Submission, edition: Edition) -> tuple[Json, int, int]:
     """The new notebook, and how many answers and other cells it takes over."""
-    new, answers = edition.notebook(), {}
-    ids = {each["id"] for each in new["cells"]}
-    texts = {each["source"].strip() for each in new["cells"]}
+    new, answers = edition.notebook(), dict[str, Json]()
+    ours = {each["id"]: each["source"] for each in new["cells"]}
+    by_text = {text.strip(): id for id, text in ours.items()}
     items = {item.answer_cell: item for item in edition.items.values()}
-    after, anchor = defaultdict(list), "setup"  # their cells, by the last of ours before them
+    own: list[tuple[str, Json]] = []  # their cells, each with the last of ours before it
+    anchor, prompt = "setup", ""
     for raw, each in zip(old["cells"], notebook_cells(old), strict=True):
-        facts = raw.get("metadata", {}).get("nbgrader", {})
-        known = next((label for label in each.labels if label in ids), None)
-        is_blank = (
-            not each.source.strip()
-            or each.source == UNANSWERED
-            or each.source.endswith(f'"""\n{STUB}')
-        )
+        facts, source = raw.get("metadata", {}).get("nbgrader", {}), each.source
+        known = next((label for label in each.labels if label in ours), None)
+        anchor = known or by_text.get(source.strip(), anchor)
+        if BEGIN.search(source):
+            source, facts = _added_to(source, ours["setup"]), {}
+        prompt = source if TITLE.match(source) else prompt
+        if source.strip() in ("", UNANSWERED) or UNTOUCHED.fullmatch(source.strip()):
+            continue
         if known in items and known not in answers:
-            answers[known] = "" if is_blank else each.source
-        elif not (
-            is_blank
-            or is_given(each)
-            or each.source.strip() in texts
-            or _is_ours(facts, each.source)
-        ):
-            kept = {
-                key: raw[key] for key in ("outputs", "execution_count", "attachments") if key in raw
-            }
-            id = f"own-{digest(each.source)[:8]}-{len(ids)}"
-            ids.add(id)
-            after[anchor].append(cell(each.kind, id, each.source) | kept)
-        anchor = known or anchor
-    for id, item in items.items():  # from a notebook whose cells have lost their ids
-        if id not in answers:
-            found = (submission.written if item.kind == "written" else submission.code).get(item.id)
-            answers[id] = found or ""
-    answered = notebook.answered(new, {id: text for id, text in answers.items() if text})
-    cells = [c for ours in answered["cells"] for c in (ours, *after[ours["id"]])]
-    return new | {"cells": cells}, sum(map(bool, answers.values())), len(cells) - len(new["cells"])
+            answers[known] = {"source": source} | _taken(raw, "attachments")
+        elif not (is_given(each) or source.strip() in by_text or _is_ours(facts, source)):
+            if facts.get("solution") and each.kind == "markdown":  # its question was dropped
+                source = f"{prompt}\n\n{source}".lstrip()
+            id = f"own-{digest(source)[:8]}-{len(own)}"
+            shown = _taken(raw, "outputs", "execution_count", "attachments")
+            own.append((anchor, cell(each.kind, id, source) | shown))
+    lost = items.keys() - {label for each in notebook_cells(old) for label in each.labels}
+    for id, item in items.items():  # typed under its prompt, or in a cell that has lost its id
+        is_written = item.kind == "written"
+        found = (submission.written if is_written else submission.code).get(item.id)
+        if found and id not in answers and (is_written or id in lost):
+            answers[id] = {"source": found}
+            own = [(at, c) for at, c in own if c["source"].strip() != found or "attachments" in c]
+    cells = []
+    for each in new["cells"]:
+        cells += [each | answers.get(each["id"], {}), *(c for at, c in own if at == each["id"])]
+    metadata = new["metadata"] | _taken(old.get("metadata", {}), "kernelspec")
+    return new | {"cells": cells, "metadata": metadata}, len(answers), len(own)
+
+
+def _taken(source: Json, *keys: str) -> Json:
+    return {key: source[key] for key in keys if key in source}
+
+
+def _added_to(setup: str, ours: str) -> str:
+    """What a learner has put in the set-up cell, such as an import that their answers need."""
+    statements, known = (re.split(r"\n(?!\s|except\b)", text) for text in (setup, ours))
+    given = set(map(str.strip, known))
+    added = (s for s in statements if s.strip() not in given and not SETS_UP.search(s))
+    return "\n".join(added).strip()
 
 
 def _is_ours(facts: Json, source: str) -> bool:
-    """The set-up cell, a check or a prompt. Some editors let learners add to a check."""
-    is_lone = (
-        "\n" not in source.strip() or "lab.begin(" in source or source.startswith("**Question")
-    )
-    return bool(facts.get("locked")) and is_lone
+    """A check or a prompt. Some editors let learners add to a check."""
+    return bool(facts.get("locked") and ("\n" not in source.strip() or TITLE.match(source)))

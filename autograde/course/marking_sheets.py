@@ -227,7 +227,9 @@ def read_sheets(course: Course, paths: list[Path], overwrite: bool) -> tuple[int
             given = share, score.extra_share, entry.comment, entry.source(identity)
             course.record.add(Marked(*at, *given))
         count += 1
-    strays = [entry for found in entries.values() for entry in found if entry.is_changed]
+    taken = {row.source for row in course.record.all(Marked)}  # as for a question since dropped
+    left = ((identity, entry) for identity, found in entries.items() for entry in found)
+    strays = [e for identity, e in left if e.is_changed and e.source(identity) not in taken]
     return count, problems + [f"{e.where}: its key is not one of this course's." for e in strays]
 
 

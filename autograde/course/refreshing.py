@@ -7,7 +7,7 @@ from pathlib import Path
 import solutions
 from autograde import atomic
 from autograde.build import code, keys
-from autograde.course import files, handouts
+from autograde.course import files, handouts, releases
 from autograde.course.assignments import Assignment
 from autograde.course.course import Course
 from autograde.course.files import CourseError
@@ -53,6 +53,10 @@ def refresh(course: Course) -> None:
         for name, it in course.assignments.items()
     }
     stale = [n for n in stamps if stamps[n] != made.get(n) or not _is_complete(course, n)]
+    for name, it in course.assignments.items():
+        if why := releases.without_checks(course, it):
+            stamps[name], stale = made.get(name, ""), [n for n in stale if n != name]
+            course.notes += [why] * (why not in course.notes)
     if names := [*sorted(made.keys() - stamps.keys()), *stale]:
         _write_keys(course, [lesson for name in stale for lesson in course.named(name).lessons])
         handouts.update(course, names)

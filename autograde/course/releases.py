@@ -7,6 +7,7 @@ from autograde.build import notebook
 from autograde.build.edition import Edition, Item, Text
 from autograde.build.materials import Materials
 from autograde.build.self_check import check_own_lessons
+from autograde.course.assignments import Assignment
 from autograde.course.course import Course
 from autograde.course.rows import Attempt, HandedOut, Released
 from autograde.submission.handed_out import Master
@@ -33,6 +34,20 @@ def take_own_lessons(course: Course) -> None:
         else:
             course.record.add(Released(edition))
     course.changed()
+
+
+def without_checks(course: Course, assignment: Assignment) -> str | None:
+    """Why no handout can be made: it would hold an exercise that can no longer be checked."""
+    catalog = course.materials.catalog
+    for part in (part for part in assignment.parts if part.name in catalog.lesson_names()):
+        declared = catalog.lesson(part.name).exercises
+        if gone := [i.id for i in part.edition.of_kind("function") if i.id not in declared]:
+            return (
+                f"{part.name} was released with {', '.join(gone)}, which checks.py no longer "
+                "declares, so its handout is left as it was. Put that back with retired=True, or "
+                "drop it with autograde upgrade."
+            )
+    return None
 
 
 def note_handouts(course: Course) -> None:

@@ -101,6 +101,8 @@ def _with_excused(found: list[Part]) -> list[Part]:
         average = round(min(share, 1) * score.maximum, 2)
         if score.verdict and score.verdict.score >= average:
             return replace(score, excused=False)
+        if not score.written and all(s.excused for part in found for s in part.items):
+            return replace(score, auto=None, verdict=None, earlier=None)  # there is no average
         return replace(score, auto=average, verdict=None, earlier=None)
 
     return [replace(part, items=list(map(credited, part.items))) for part in found]

@@ -11,7 +11,7 @@ from typing import Any
 
 from autograde.judge import answer_key
 from autograde.judge.answer_key import Sheet
-from autograde.judge.authoring.exercise import Lesson, module_of
+from autograde.judge.authoring.exercise import Exercise, Lesson, module_of
 
 LESSONS = Path(__file__).resolve().parent.parent / "lessons"
 PACKAGE = "autograde.lessons"
@@ -85,6 +85,10 @@ class Catalog:
     def is_own(self, name: str) -> bool:
         """Whether the course wrote this lesson, or changed it."""
         return self.sources(name)[-1].is_own
+
+    def is_own_exercise(self, exercise: Exercise) -> bool:
+        file = Path(exercise.probes.__code__.co_filename)
+        return self.own is not None and file.is_relative_to(self.own)
 
     def lesson(self, name: str) -> Lesson:
         if name not in self._lessons:

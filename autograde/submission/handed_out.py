@@ -36,6 +36,7 @@ class Master:
     openings: frozenset[str]  # the first line of each
     labels: dict[str, int]  # each cell's id and grade_id, and its index
     key: str = ""  # which of a lesson's notebooks it is, to whoever made it
+    built: str = ""  # the stamp in its metadata
 
     @classmethod
     def of(
@@ -66,6 +67,7 @@ class Master:
             frozenset(lines[0] for lines in texts),
             {label: index for index, cell in enumerate(cells) for label in cell.labels},
             key,
+            notebook.get("metadata", {}).get("autograde", {}).get("built", ""),
         )
 
     def place_of(self, cell: Cell) -> int | None:

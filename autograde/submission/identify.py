@@ -79,7 +79,7 @@ def recognise(
 def _editions_used(
     document: Document, masters: Sequence[Master], lines: set[str], defined: Collection[str]
 ) -> list[Master]:
-    """For each lesson, which of the notebooks that were handed out is nearest; the later of equals."""
+    """For each lesson, the nearest notebook of those handed out, and of equals the later."""
     labels = {label for cell in document.cells for label in cell.labels}
     untitled = {TITLE.sub("", line) for line in lines}
 
@@ -94,6 +94,11 @@ def _editions_used(
     lessons: dict[str, list[Master]] = {}
     for master in reversed(masters):
         lessons.setdefault(master.lesson, []).append(master)
+    tag = document.metadata.get("autograde")
+    built = tag.get("built") if isinstance(tag, dict) else None
+    for own in lessons.values():  # deleting a new item's cells does not make a notebook older
+        if stamped := [n for n, master in enumerate(own) if built and master.built == built]:
+            del own[stamped[-1] + 1 :]
     return [own[0] if len(own) == 1 else max(own, key=fit) for own in reversed(lessons.values())]
 
 
