@@ -56,6 +56,7 @@ def changing(
 
     with reading(root, create, policy) as course:
         catch_up(course)
+        summaries.upkeep(root, course)
         yield course
         published = publish(course)
         summaries.moved(published.moved)

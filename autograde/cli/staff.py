@@ -43,7 +43,9 @@ def roster(
 
     with changing(course) as it:
         listed = take_roster(it, file, it.named(assignment) if assignment else None)
-        say(f"People listed: {len(listed)}.")
+        known = {handle for p in it.people.everyone if p.used for handle in p.handles}
+        new = sum(known.isdisjoint(row.handles) for row in listed)
+        say(f"People listed: {len(listed)}, of whom {new} match no hand-in so far.")
 
 
 @app.command()

@@ -47,6 +47,8 @@ def upkeep(root: Path, course: Course) -> None:
             f"Replaced or withdrew {', '.join(names[:3])}{more}. In case of edits by hand, what "
             f"was there is kept in {root / 'hidden' / 'edited'}."
         )
+    course.notes.clear()
+    course.outputs.set_aside.clear()
 
 
 def _some(lines: list[str]) -> None:

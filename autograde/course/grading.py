@@ -187,6 +187,8 @@ def _enter(
         ]
         if not placed and not (is_own and people):
             raise CourseError(f"{path} holds no hand-in by the student with id {id!r}.")
+    if _is_single(path) and not course.people.find(id := download.hand_ins[0].students[0].id):
+        course.notes.append(f"{id} is new to the course. If that is a slip: autograde remove.")
     intake = Intake(course, path, is_own, _is_single(path))
     for each in placed:
         if each.assignment:
@@ -224,7 +226,8 @@ def _pending(
     senders: dict[str, set[str]] = {}
     for it in (course.assignments[name] for name in sorted(names)):
         facts = Facts(course, it)
-        attempts = {row.seq: row for rows in facts.attempts.values() for row in rows}.values()
+        present = (rows for p, rows in facts.attempts.items() if not facts.is_removed(p))
+        attempts = {row.seq: row for rows in present for row in rows}.values()
         asked = (
             course.people.find(options.student, it.lessons) if options.student else facts.attempts
         )

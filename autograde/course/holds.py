@@ -16,7 +16,7 @@ AFRESH = "autograde grade DOWNLOAD --roster WORKSHEET --course {course}"
 
 # The most pressing first, each with its title and the command that settles it.
 KINDS = {
-    "deadline": ("A deadline that looks mistyped", ACCEPT),
+    "deadline": ("A deadline that looks mistyped", f"mend it in course.toml or, if it is meant: {ACCEPT}"),
     "ungraded": ("Not graded yet", GRADE),
     "unreadable": ("Files that cannot be read", MEND),
     "ambiguous": ("Two notebooks that disagree", MEND),
@@ -26,7 +26,7 @@ KINDS = {
     "late": ("Lateness that is not known", TIME),
     "limit": ("Marks lost to a limit on size", MEND),
     "lowered": ("Totals that revised checks would lower", ACCEPT),
-    "excess": ("Marks above their maximum", ACCEPT),
+    "excess": ("Marks above their maximum", f"mend it in formgrader or, if it is meant: {ACCEPT}"),
     "changed": ("Marks whose answer has changed", MARK),
     "document": ("Written answers that may be in a document", MARK),
     "unmarked": ("Written answers to mark", MARK),

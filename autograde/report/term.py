@@ -17,7 +17,7 @@ class TermLine:
     @property
     def sum(self) -> float | None:
         totals = [total for total in self.totals.values() if total is not None]
-        return round(sum(totals), 2) if len(totals) == len(self.totals) else None
+        return round(sum(totals), 2) if totals and len(totals) == len(self.totals) else None
 
 
 @dataclass

@@ -7,8 +7,8 @@ import nbformat
 import psutil
 import pytest
 
-from autograde.course.marker import Paper
-from autograde.judge import catalog
+from autograde.course.marker import LessonMarker
+from autograde.judge.catalog import INSTALLED
 from tests.course.staff import (
     FILE,
     LESSON,
@@ -33,9 +33,9 @@ from tests.submission.damage import DAMAGES, UNREADABLE, code
 pytestmark = [linux, pytest.mark.xdist_group("batch")]
 
 LIMITS = "[limits]\nseconds = 0.3\nwall_factor = 400\nmemory_mb = 300\nscratch_mb = 4\n"
-FULL = catalog.sheet(LESSON).points
+FULL = INSTALLED.sheet(LESSON).points
 ORDINARY = {"solved": solved(), "blank": blank(), "partly": solved(changes=PARTLY)}
-WRITTEN = {id: catalog.sheet(LESSON).answers[id] for id in catalog.sheet(LESSON).questions}
+WRITTEN = {id: INSTALLED.sheet(LESSON).answers[id] for id in INSTALLED.sheet(LESSON).questions}
 
 
 def collapse_after(first):
@@ -145,15 +145,15 @@ def test_formgrader_gets_a_sound_notebook_whatever_came_in(course):
 
 
 def test_a_fault_of_the_graders_own_stops_nobody_else_and_is_no_zero(tmp_path, monkeypatch):
-    mark = Paper.mark
+    mark = LessonMarker.mark
 
-    def faulty(paper, runner, student, submission):
-        return (
-            {}["a hidden value"] if student == "bob" else mark(paper, runner, student, submission)
-        )
+    def faulty(marker, runner, program, names):
+        is_bobs = "trips" in program.code("collapse")
+        return {}["a hidden value"] if is_bobs else mark(marker, runner, program, names)
 
-    monkeypatch.setattr(Paper, "mark", faulty)
-    course, work = new_course(tmp_path), hand_in(tmp_path / "work", ann=solved(), bob=solved())
+    monkeypatch.setattr(LessonMarker, "mark", faulty)
+    course = new_course(tmp_path)
+    work = hand_in(tmp_path / "work", ann=solved(), bob=collapse_after("trips = 1"))
     said = autograde("grade", work, "--course", course)
     assert grades(course, "score") == {"ann": 10, "bob": None}
     assert "The grader itself failed on this file (KeyError in test_batch.py" in said

@@ -66,7 +66,7 @@ def test_our_earlier_grade_is_replaced_and_a_typed_one_is_not(course):
 
 def test_a_file_that_an_export_no_longer_writes_is_taken_away(course):
     cut = [replace(person, files={FILE: person.files[FILE][:900]}) for person in PEOPLE]
-    autograde("grade", canvas_zip(course.parent / "s.zip", cut), "--course", course)
+    autograde("grade", canvas_zip(course.parent / "s.zip", cut, first=9940001), "--course", course)
     export(course, template=None)
     assert [path.name for path in contents(course / "export")] == [f"{LESSON}-totals.csv"]
 

@@ -8,6 +8,7 @@ from tests.course.staff import (
     QUESTION,
     autograde,
     blank,
+    contents,
     grades,
     module,
     nbgrader_book,
@@ -68,8 +69,15 @@ def test_a_mark_from_formgrader_survives_a_regrade_and_is_exported(tmp_path):
         enter(browser, f"#question-{QUESTION}-comment", "Which rank?")
         enter(browser, "#check-collapse", "2")
 
-    (course / "results" / "1" / f"{LESSON}.json").unlink()
-    assert "Notebooks graded: 1;" in autograde(*grade, "--roster", worksheet)
+        browser.goto(server.url(f"formgrader/manage_submissions/{LESSON}"))
+        row = browser.locator("tr", has_text="Quill, Mara")
+        before = contents(course / "autograded")
+        row.locator(".autograde a").click()
+        browser.get_by_text("Nothing was run").wait_for()
+        assert contents(course / "autograded") == before
+        assert "None, None" not in browser.inner_text("body")
+
+    assert "Notebooks graded: 2;" in autograde(*grade, "--roster", worksheet, "--again")
     autograde("export", "--course", course, "--to", "moodle", "--template", worksheet)
     out = course / "export" / LESSON / "moodle" / f"{LESSON}-grades.csv"
     totals = {"1": 7 + 1.5 + 1 - 14 / 4, "2": None, "3": 0}

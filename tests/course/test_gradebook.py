@@ -41,30 +41,50 @@ def test_marks_survive_and_one_for_a_changed_answer_is_flagged(tmp_path):
     assert "Staff changed this mark from 1 to 2." in page(course, "ann")
 
     hand_in(work, ann=solved(changes=PARTLY | {QUESTION: "On second thoughts, no."}))
-    assert f"{CHANGED}: 1 student\n    ann: {QUESTION}" in autograde(
+    assert f"{CHANGED}: 1 student held\n    ann: {QUESTION}" in autograde(
         "grade", work, "--course", course
     )
     assert f"{QUESTION} has changed since it was marked" in export(course)
-    assert grades(course) == {"ann": 9.5}
+    assert grades(course) == {"ann": None}
     with nbgrader_book(course) as book:
         notebook = book.find_submission_notebook(LESSON, LESSON, "ann")
         assert notebook.flagged
         notebook.flagged = False
     assert CHANGED not in autograde("report", "--course", course)
+    assert grades(course) == {"ann": 9.5}
+
+    hand_in(work, ann=solved(changes=PARTLY | {QUESTION: None}))
+    autograde("grade", work, "--course", course)
+    assert grades(course) == {"ann": 8}
 
 
 def export(course):
     return autograde("export", "--course", course, "--to", "csv")
 
 
-def test_a_mark_above_lowered_points_is_not_exported_unseen(tmp_path):
+def test_a_mark_above_its_maximum_is_held(tmp_path):
     course, work = new_course(tmp_path), hand_in(tmp_path / "work", ann=solved(changes=PARTLY))
     autograde("grade", work, "--course", course)
-    for question in (QUESTION, OTHER_QUESTION):
-        give_mark(course, "ann", question, 2)
-    set_policy(course, f"[assignments.{LESSON}]\npoints = {{ {QUESTION} = 1 }}")
-    assert f"ann: {QUESTION} has 2 of 1" in autograde("grade", work, "--course", course)
-    assert f"{QUESTION} has 2 of 1" in export(course)
+    give_mark(course, "ann", QUESTION, 20)
+    give_mark(course, "ann", OTHER_QUESTION, 2)
+    assert f"The mark for {QUESTION} is above its maximum" in export(course)
+    assert grades(course) == {"ann": None}
+
+
+def test_a_due_date_from_formgrader_counts_until_the_settings_give_another(tmp_path):
+    policy = f'time_zone = "UTC"\nlate_penalty = 10\n{NO_QUESTIONS}deadline = '
+    course = new_course(tmp_path, policy + '"2026-03-01"')
+    people = [Person("ann", "", "", {FILE: saved(solved())}, datetime(2026, 3, 3, 9))]
+    autograde("grade", nbgrader_folder(tmp_path, people), "--course", course)
+    assert grades(course) == {"ann": 8}
+    with nbgrader_book(course) as book:
+        book.find_assignment(LESSON).duedate = datetime(2026, 3, 2, 23)
+    for _ in range(2):
+        assert "as saved in formgrader" in autograde("report", "--course", course)
+        assert grades(course) == {"ann": 9}
+    set_policy(course, policy + '"2026-03-04"')
+    autograde("report", "--course", course)
+    assert grades(course) == {"ann": 10}
 
 
 def test_an_unreadable_hand_in_can_be_marked_by_hand(tmp_path):

@@ -5,8 +5,9 @@ import zipfile
 
 import pytest
 
-from autograde.build import code, materials, notebook
-from autograde.judge import catalog
+from autograde.build import code, notebook
+from autograde.build.materials import OURS
+from autograde.judge.catalog import INSTALLED
 from tests.course.staff import (
     LESSON,
     autograde,
@@ -24,7 +25,7 @@ from tests.lms.downloads import Person, canvas_template, canvas_zip, exported_to
 
 pytestmark = pytest.mark.xdist_group("grouping")
 
-LESSONS = catalog.lesson_names()[:4]
+LESSONS = INSTALLED.lesson_names()[:4]
 POLICY = """[assignments.foundations]
 lessons = ["01", "02", "03", "04"]
 without = ["homogeneous"]
@@ -51,13 +52,13 @@ def answered(files, lesson, changes=None):
     sources = {cell["id"]: cell["source"] for cell in solved(lesson, changes)["cells"]}
     book = json.loads(files[f"{lesson}.ipynb"])
     book["cells"] = [cell | {"source": "".join(cell["source"])} for cell in book["cells"]]
-    own = {name: sources[name] for name in catalog.sheet(lesson).points}
+    own = {name: sources[name] for name in INSTALLED.sheet(lesson).points}
     return saved(notebook.answered(book, own))
 
 
 def test_there_is_one_zip_and_it_follows_the_policy(released):
     course, said = released
-    names = {"foundations", *catalog.lesson_names()[4:]}
+    names = {"foundations", *INSTALLED.lesson_names()[4:]}
     assert {path.stem for path in (course / "handout").glob("*.zip")} == names
     assert not [path for path in (course / "gradescope").iterdir() if LESSON in path.name]
     assert "foundations, 100 points" in said
@@ -65,7 +66,7 @@ def test_there_is_one_zip_and_it_follows_the_policy(released):
     assert [name for name in files if name.endswith(".ipynb")] == [f"{n}.ipynb" for n in LESSONS]
     assert b"`homogeneous` is not marked" in files[f"{LESSON}.ipynb"]
     assert b"YOUR ANSWER HERE" not in files[f"{LESSON}.ipynb"]
-    first, second, *_ = catalog.sheet(LESSON).hints["linear"]
+    first, second, *_ = INSTALLED.sheet(LESSON).hints["linear"]
     stored = files["autograde/lessons/linear_layer/stored.json"].decode()
     assert json.dumps(first) in stored
     assert json.dumps(second) not in stored
@@ -74,11 +75,14 @@ def test_there_is_one_zip_and_it_follows_the_policy(released):
 def test_no_zip_holds_its_own_answers_or_the_seed(released):
     course, _ = released
     seed = (course / "hidden" / "seed").read_bytes().strip()
-    for name, first in [("foundations", LESSONS[0]), *((n, n) for n in catalog.lesson_names()[4:])]:
+    for name, first in [
+        ("foundations", LESSONS[0]),
+        *((n, n) for n in INSTALLED.lesson_names()[4:]),
+    ]:
         everything = b"\n".join(handout(course, name).values())
         assert seed not in everything
-        for lesson in [lesson for lesson in catalog.lesson_names() if lesson >= first]:
-            for function in materials.references(lesson).values():
+        for lesson in [lesson for lesson in INSTALLED.lesson_names() if lesson >= first]:
+            for function in OURS.references(lesson).values():
                 assert code.solved(function).encode() not in everything
 
 
@@ -94,12 +98,14 @@ def test_a_wrong_linear_costs_only_in_its_own_notebook(released, tmp_path):
     said = autograde("grade", canvas_zip(tmp_path / "s.zip", people), "--course", course)
     assert marks(course, "2", LESSONS[3]) == marks(course, "1", LESSONS[3])
     assert "homogeneous" not in marks(course, "1")
-    assert f"3: {LESSONS[3]} counts as 0." in said
+    assert f"3: {LESSONS[3]} was not handed in" in said
     assert "does not hold this notebook" in page(course, "3", "foundations")
 
     template = canvas_template(tmp_path / "in.csv", people, "Foundations", 100)
     said = autograde("export", "--course", course, "--to", "canvas", "--template", template)
-    assert f"3: {LESSONS[3]} was not handed in" in said
+    assert f"Held (missing): {LESSONS[3]} was not handed in" in said
+    autograde("accept", "3", "--course", course, "--assignment", "foundations")
+    autograde("export", "--course", course, "--to", "canvas", "--template", template)
     lost = {
         "1": 0,
         "2": marks(course, "1")["linear"],
@@ -111,19 +117,19 @@ def test_a_wrong_linear_costs_only_in_its_own_notebook(released, tmp_path):
     assert exported_totals("canvas", out / "foundations-grades.csv") == expected
 
     last = Person("3", "Tam", "Ash", dict(list(right.items())[3:]))
-    autograde("grade", canvas_zip(tmp_path / "s.zip", [last]), "--course", course)
+    autograde("grade", canvas_zip(tmp_path / "s.zip", [last], first=9940001), "--course", course)
     assert grades(course)["3"] == 100
-    assert "the notebook from an earlier one stands" in page(course)
+    assert "the notebook from an earlier attempt stands" in page(course)
 
 
 def test_an_earlier_function_that_was_pasted_in_wrong_costs_nothing_again(tmp_path):
     course, lesson = new_course(tmp_path), LESSONS[3]
-    right = code.solved(materials.references(lesson)["mlp_forward"])
+    right = code.solved(OURS.references(lesson)["mlp_forward"])
     pasted = f"def linear(x, W, b):\n    return x @ W.T\n\n{right}"
     wrong = "def mlp_forward(x, *rest):\n    return linear(x, x, 0)"
     books = {"pasted": pasted, "wrong": wrong}
     books = {id: solved(lesson, {"mlp_forward": source}) for id, source in books.items()}
     autograde("grade", hand_in(tmp_path / "work", **books), "--course", course)
-    assert marks(course, "pasted", lesson) == catalog.sheet(lesson).points
+    assert marks(course, "pasted", lesson) == INSTALLED.sheet(lesson).points
     assert "given a correct" in page(course, "pasted", lesson)
-    assert marks(course, "wrong", lesson) == catalog.sheet(lesson).points | {"mlp_forward": 0}
+    assert marks(course, "wrong", lesson) == INSTALLED.sheet(lesson).points | {"mlp_forward": 0}

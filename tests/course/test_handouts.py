@@ -8,13 +8,13 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from autograde.course import opening
-from autograde.judge import catalog
+from autograde.judge.catalog import INSTALLED
 from tests.build.test_secrecy import handouts, on_disk, unpacked
 from tests.course.staff import FILE, LESSON, autograde, contents, new_course, set_policy
 
 LATER = "04_mlp_forward"
 ANSWER = "return x @ W.T + b"
-HINT = json.dumps(catalog.sheet(LESSON).hints["linear"][0])
+HINT = json.dumps(INSTALLED.sheet(LESSON).hints["linear"][0])
 OWN = f'time_zone = "UTC"\n[assignments.{LESSON}]\n'
 
 

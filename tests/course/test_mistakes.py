@@ -6,26 +6,27 @@ from itertools import zip_longest
 
 import pytest
 
-from autograde.build import code, materials
-from autograde.judge import catalog
+from autograde.build import code
+from autograde.build.materials import OURS
+from autograde.judge.catalog import INSTALLED
 from tests.course.staff import autograde, blank, hand_in, new_course, page, result, solved
 
 
 def quick(lesson):
     """The exercises that train no network."""
-    return [name for name, e in catalog.lesson(lesson).exercises.items() if not e.tiers]
+    return [name for name, e in INSTALLED.lesson(lesson).exercises.items() if not e.tiers]
 
 
 def packed(lesson):
     """For each student, one mistake in each exercise that has any left."""
-    rounds = zip_longest(*(materials.mistakes(lesson, name) for name in quick(lesson)))
+    rounds = zip_longest(*(OURS.mistakes(lesson, name) for name in quick(lesson)))
     return {f"s{i}": {m.exercise: m.id for m in each if m} for i, each in enumerate(rounds)}
 
 
-@pytest.mark.parametrize("lesson", catalog.lesson_names())
+@pytest.mark.parametrize("lesson", INSTALLED.lesson_names())
 def test_each_mistake_gets_its_name_and_feedback_gives_nothing_away(tmp_path, lesson):
     course, students = new_course(tmp_path), packed(lesson)
-    slow = dict.fromkeys(catalog.lesson(lesson).exercises.keys() - quick(lesson))
+    slow = dict.fromkeys(INSTALLED.lesson(lesson).exercises.keys() - quick(lesson))
     books = {student: solved(lesson, slow | own) for student, own in students.items()}
     work = hand_in(tmp_path / "work", **books, right=solved(lesson, slow), blank=blank(lesson))
     autograde("grade", work, "--course", course)
@@ -37,7 +38,7 @@ def test_each_mistake_gets_its_name_and_feedback_gives_nothing_away(tmp_path, le
     assert result(course, "blank", lesson)["score"] == 0
 
     seed = (course / "hidden" / "seed").read_text().strip()
-    references = materials.references_up_to(lesson).values()
+    references = OURS.references_up_to(lesson).values()
     bodies = [code.head_and_body(function)[1] for function in references]
     lines = {line.strip() for body in bodies for line in body.splitlines() if len(line) > 24}
     for student in [*students, "blank"]:

@@ -68,15 +68,15 @@ def test_download_to_upload(tmp_path, platform):
     totals = exported_totals(
         platform, exported(course, platform, "grades" if options else "totals")
     )
-    late = 10 if platform == "canvas" else 8
+    late = None if platform == "canvas" else 8
     expected = {"7711": 10, "7712": 7, "7713": late, "7714": 0, "7715": None, "7716": None}
     assert {"7716": None} | totals == expected
     assert f"{PEOPLE[4].id_on(platform)}: " in said
-    assert "cannot be read" in said
-    assert ("flagged as late" in said) == (platform == "canvas")
+    assert "Held (unreadable)" in said
+    assert ("Held (late)" in said) == (platform == "canvas")
     if platform in ("canvas", "moodle", "brightspace"):
         with zipfile.ZipFile(exported(course, platform, "feedback")) as archive:
-            assert len(archive.namelist()) == 4
+            assert len(archive.namelist()) == (4 if late else 3)
             (name,) = [name for name in archive.namelist() if "7712" in name]
             feedback = archive.read(name).decode()
         assert "7 of 10" in feedback
@@ -93,7 +93,7 @@ def test_a_mended_file_keeps_the_time_and_stands_until_new_work_comes(tmp_path):
     download, worksheet = moodle(tmp_path, people)
     autograde("grade", download, "--course", course, "--roster", worksheet)
     (tmp_path / "7715.ipynb").write_bytes(RIGHT)
-    assert "unreadable -> 10 of 10" in autograde(
+    assert "0 of 10 (held) -> 8 of 10" in autograde(
         "grade", tmp_path / "7715.ipynb", "--course", course
     )
     autograde("export", "--course", course, "--to", "moodle", "--template", worksheet)
@@ -116,15 +116,14 @@ def test_a_regrade_from_the_course_folder_keeps_all_that_canvas_said(tmp_path):
     typed = Person("7717", "Lee", "Oak", {"answers.docx": b"PK"})
     course, people = new_course(tmp_path, POLICY), [*PEOPLE, typed]
     autograde("grade", downloads.canvas_zip(tmp_path / "s.zip", people), "--course", course)
-    records = {path: path.read_bytes() for path in course.glob("handins/*/*")}
     before = grades(course)
     set_policy(course, POLICY + "[limits]\nseconds = 9")
     assert "unchanged: 0" in autograde("grade", course, "--course", course)
-    assert {path: path.read_bytes() for path in course.glob("handins/*/*")} == records
+    assert "Canvas says that it is late" in page(course)
     assert grades(course) == before
     assert result(course, "7712")["file"] == "hw (1).ipynb"
     autograde("export", "--course", course, "--to", "canvas")
-    assert len(zipfile.ZipFile(exported(course, "canvas", "feedback")).namelist()) == 4
+    assert len(zipfile.ZipFile(exported(course, "canvas", "feedback")).namelist()) == 3
 
 
 @pytest.mark.parametrize("first_id", ["7711", "32"])  # the second is also the other group's number
@@ -136,7 +135,7 @@ def test_a_moodle_group_passes_to_its_members_with_its_marks(tmp_path, first_id)
     ]
     course, (download, worksheet) = new_course(tmp_path, POLICY), moodle(tmp_path, people)
     autograde("grade", download, "--course", course)
-    assert grades(course) == {"31": 7, "32": 10}
+    assert grades(course, "score") == {"31": 7, "32": 10}
     give_mark(course, "31", "homogeneous", 1, "Shown in the tutorial.")
     for roster in (["--roster", worksheet], []):
         autograde("grade", download, "--course", course, *roster)
@@ -148,7 +147,7 @@ def test_a_moodle_group_passes_to_its_members_with_its_marks(tmp_path, first_id)
         assert {student.id for student in book.students} == {first_id, "7713"}
 
 
-def test_a_group_is_graded_once_and_a_member_can_leave(tmp_path):
+def test_a_group_is_graded_once_and_a_member_can_be_removed(tmp_path):
     first, second = replace(PEOPLE[1], group="A"), replace(PEOPLE[5], group="A")
     course, download = new_course(tmp_path, POLICY), tmp_path / "export.zip"
     said = autograde(
@@ -156,8 +155,7 @@ def test_a_group_is_graded_once_and_a_member_can_leave(tmp_path):
     )
     assert "Notebooks graded: 1;" in said
     assert grades(course) == {"007712": 7, "007716": 7}
-    said = autograde("grade", downloads.gradescope_zip(download, [first]), "--course", course)
-    assert "007716 has left the group of 007712" in said
+    autograde("remove", "007716", "--course", course)
     assert grades(course) == {"007712": 7}
 
 
@@ -180,7 +178,7 @@ def test_of_two_hand_ins_for_one_assignment_the_later_counts(tmp_path):
     work = downloads.nbgrader_folder(tmp_path, [replace(PEOPLE[1], files={FILE: RIGHT})], "hw")
     autograde("grade", work, "--course", course)
     assert grades(course, "score") == {"7712": 7}
-    assert "Another hand-in, under hw, was not marked" in page(course)
+    assert "This is attempt 2 of 2." in page(course, "7712")
 
 
 EXTENDED = "Submitted for grading - Extension granted until: Thursday, 5 March 2026, 11:59 PM"
@@ -205,7 +203,7 @@ def test_moodles_times_drafts_and_extensions_count_however_the_worksheet_comes(t
     assert "only a draft" in said
     assert "7713 has until Thursday 5 March 2026, 23:59 EST" in said
     assert "1. Choose Upload grading worksheet" in said
-    set_policy(course, "count_drafts = true\n" + POLICY)
+    autograde("accept", "--hold", "draft", "--course", course, "--assignment", LESSON)
     assert to_moodle(course, worksheet)[0]["7711"] == 10
 
 

@@ -8,10 +8,12 @@ from zoneinfo import ZoneInfo
 import pytest
 
 import autograde.course
+from autograde.build.materials import OURS
 from autograde.course.assignments import assignments
 from autograde.course.files import CourseError
+from autograde.course.releases import installed
 from autograde.course.settings import read_settings
-from autograde.judge import catalog
+from autograde.judge.catalog import INSTALLED
 from tests.course.staff import LESSON, QUESTION
 
 SHIPPED = (Path(autograde.course.__file__).parent / "course.toml").read_text(encoding="utf-8")
@@ -22,14 +24,14 @@ OWN = f"[assignments.{LESSON}]\n"
 def read(tmp_path):
     def from_text(text, encoding="utf-8"):
         (tmp_path / "course.toml").write_bytes(text.encode(encoding))
-        return assignments(read_settings(tmp_path / "course.toml"))
+        return assignments(read_settings(tmp_path / "course.toml"), installed(OURS))
 
     return from_text
 
 
 def test_as_shipped_each_lesson_is_an_assignment(read):
     assert {name: a.lessons for name, a in read(SHIPPED).items()} == {
-        lesson: [lesson] for lesson in catalog.lesson_names()
+        lesson: [lesson] for lesson in INSTALLED.lesson_names()
     }
 
 
@@ -38,22 +40,18 @@ def test_every_example_in_the_shipped_file_works(read):
     assert {name: len(a.lessons) for name, a in found.items()} == {
         "foundations": 4,
         "training": 2,
-        "deep": 3,
+        "deep": 2,
     }
     assert found["foundations"].maximum == 50
     assert found["foundations"].deadline == datetime(2027, 2, 2, 7, 59, tzinfo=UTC)
-    assert not any(sheet.questions for sheet in found["deep"].sheets)
-    assert {len(steps) for s in found["deep"].sheets for steps in s.hints.values()} == {1}
+    assert found["deep"].maximum == found["deep"].auto_maximum
+    assert {part.hints for part in found["deep"].parts} == {1}
 
 
 def test_exercises_are_chosen_by_tag_and_name_and_scaled_to_the_total(read):
     chosen = f'tags = ["backward"]\nexercises = ["linear"]\nwithout = ["{QUESTION}"]\ntotal = 10'
-    (sheet,) = read(OWN + chosen)[LESSON].sheets
-    assert {id: p for id, p in sheet.points.items() if p} == {
-        "linear": 2.86,
-        "linear_backward": 4.28,
-    }
-    assert [*sheet.questions.values()] == [2.86]  # 2 : 3 : 2, in hundredths that add up to 10
+    points = {"linear": 2.86, "linear_backward": 4.28, "cost-of-measuring": 2.86}
+    assert read(OWN + chosen)[LESSON].points == points  # 2 : 3 : 2, in hundredths that add up
 
 
 @pytest.mark.parametrize(
@@ -119,7 +117,8 @@ def test_deadlines_in_a_file_from_notepad(read, written, meant):
         (OWN + "total = 0.05", "too small"),
         (OWN + "tags = []\nwritten = false", "nothing is left"),
         ("[assignments.hw]", "needs lessons"),
-        ("[assignments.hw]\nlessons = [1, 3]", "consecutive"),
+        ('attempt = "first"', "last-on-time"),
+        ('groups = [["a", "b"], ["b", "c"]]', "b is in 2 of the groups"),
         ("[assignments.hw]\nlessons = [42]", "42"),
         ("[assignments.a]\nlessons = [1, 2]\n[assignments.b]\nlessons = [2]", "both a and b"),
         ('[assignments."../hw"]\nlessons = [1]', "becomes a folder"),
@@ -150,4 +149,4 @@ def test_a_penalty_in_per_cent(read, written, meant):
 def test_a_deadline_includes_its_minute_and_days_are_the_calendars(read, due, came, days):
     it = read(f'time_zone = "america/new york"\n{OWN}deadline = "{due}"')[LESSON]
     time = datetime.fromisoformat(came).replace(tzinfo=ZoneInfo("America/New_York"))
-    assert it.days_late("ann", time.astimezone(UTC)) == days
+    assert it.days_late(it.deadline, time.astimezone(UTC)) == days

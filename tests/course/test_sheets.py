@@ -4,7 +4,8 @@ import csv
 
 import pytest
 
-from autograde.build import text
+from autograde.build import notebook
+from autograde.build.materials import OURS
 from tests.course.staff import (
     LESSON,
     OTHER_QUESTION,
@@ -13,9 +14,11 @@ from tests.course.staff import (
     give_mark,
     grades,
     hand_in,
+    nbgrader_book,
     new_course,
     page,
     refusal,
+    set_policy,
     solved,
 )
 from tests.lms.downloads import as_workbook, write_table
@@ -56,7 +59,7 @@ def bring_in(course, *args, expect=0):
 
 def test_two_markers_share_a_sheet(course):
     table = read(course)
-    assert text.questions(LESSON)[0].rubric in table[2][1]
+    assert notebook.edition(OURS, LESSON).items[QUESTION].rubric in table[2][1]
     assert [row[:2] for row in table[5:]] == [["007", ANSWERS["007"]], ["ann", "'=1+1"]]
     first = filled(
         course, "a.csv", {"007": ["1,5", "Né, pas tout."]}, delimiter=";", encoding="cp1252"
@@ -77,7 +80,7 @@ def test_conflicts_are_shown_and_not_entered(course):
     said = bring_in(course, first, second, expect=1)
     assert "a.csv, line" in said
     assert "has 1, but b.csv, line" in said
-    assert "has 2, but the gradebook now has 0.5" in said
+    assert "has 2, but the course now has 0.5" in said
     assert grades(course) == {"007": None, "ann": 10.5, "bob": 10}
     bring_in(course, first, "--overwrite")
     assert grades(course) == {"007": 11, "ann": 12, "bob": 10}
@@ -96,7 +99,7 @@ def test_what_is_no_mark_is_named(course):
 def test_a_sheet_with_marks_in_it_is_not_replaced(course):
     filled(course, "a.csv", {"ann": ["2", ""]}).replace(sheet(course))
     before = sheet(course).read_bytes()
-    assert "marks that the gradebook lacks" in autograde("sheets", "--course", course)
+    assert "marks that the course lacks" in autograde("sheets", "--course", course)
     assert sheet(course).read_bytes() == before
 
 
@@ -164,3 +167,36 @@ def test_a_comment_is_read_rightly_or_its_sheet_is_refused(course, encoding, com
     path.write_bytes(path.read_bytes().decode().encode(encoding, "replace"))
     said = bring_in(course, path, expect=0 if is_read else 2)
     assert (comment in page(course, "ann")) == is_read != ("save it as CSV UTF-8" in said)
+
+
+def test_people_mark_in_the_rubrics_units_whatever_the_total(course):
+    out = filled(course, "out.csv", {"007": ["1", ""]})
+    bring_in(course, filled(course, "a.csv", {"ann": ["2", ""]}))
+    set_policy(course, f"[assignments.{LESSON}]\ntotal = 70")
+    bring_in(course, out)
+    assert grades(course) == {"007": 55, "ann": 60, "bob": 50}
+    autograde("grade", course.parent / "work", "--course", course, "--again")
+    autograde("sheets", "--course", course)
+    assert read(course)[3][1].startswith("0 to 2.")
+    assert [row[1:3] for row in read(course)[5:]] == [[ANSWERS["007"], "1"], ["'=1+1", "2"]]
+
+
+def test_no_mark_goes_with_the_gradebook(course):
+    bring_in(course, filled(course, "a.csv", {"ann": ["2", "Good."]}))
+    give_mark(course, "007", QUESTION, 1)
+    autograde("report", "--course", course)
+    (course / "gradebook.db").unlink()
+    autograde("sheets", "--course", course)
+    assert [row[2:4] for row in read(course)[5:]] == [["1", ""], ["2", "Good."]]
+    with nbgrader_book(course) as book:
+        assert book.find_submission(LESSON, "ann").score == grades(course)["ann"] == 12
+
+
+@pytest.mark.parametrize("kept", [0, 40, -10, -30])
+def test_a_sheet_that_was_cut_short_is_written_again(course, kept):
+    bring_in(course, filled(course, "a.csv", {"ann": ["2", "Good."]}))
+    autograde("sheets", "--course", course)
+    whole = sheet(course).read_bytes()
+    sheet(course).write_bytes(whole[:kept])
+    autograde("sheets", "--course", course)
+    assert sheet(course).read_bytes() == whole

@@ -9,8 +9,9 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from autograde.build import notebook
-from autograde.judge import answer_key, catalog
+from autograde.build.edition import cell
+from autograde.judge import answer_key
+from autograde.judge.catalog import INSTALLED
 from tests.course.staff import (
     FILE,
     LESSON,
@@ -35,7 +36,7 @@ pytestmark = pytest.mark.xdist_group("stock nbgrader")
 
 def remembering():
     """`linear`, as a table of its public answers."""
-    public = catalog.sheet(LESSON).keys["linear"]
+    public = INSTALLED.sheet(LESSON).keys["linear"]
     pairs = zip(public.probes, public.expected, strict=True)
     table = {str(probe.args[0].tolist()): expected[0].tolist() for probe, expected in pairs}
     return (
@@ -129,7 +130,7 @@ def test_it_gives_a_later_lesson_our_marks_without_the_students_earlier_work(tmp
     nbgrader(course, "generate_assignment", lesson)
     misuse = "def mlp_forward(x, *rest):\n    return linear(x, x.T, None)"
     books = {"solved": solved(lesson), "misuse": solved(lesson, {"mlp_forward": misuse})}
-    books["misuse"]["cells"].append(notebook.cell("code", "own", "linear(1, 2, 3)"))
+    books["misuse"]["cells"].append(cell("code", "own", "linear(1, 2, 3)"))
     for student, book in books.items():
         write_folder(course / "submitted" / student / lesson, {f"{lesson}.ipynb": saved(book)})
     # A wrong `linear` of their own, in the next folder, must not count here either.

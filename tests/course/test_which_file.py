@@ -1,6 +1,5 @@
 """Which of a hand-in's files is the student's work."""
 
-import json
 import os
 from datetime import datetime
 
@@ -64,8 +63,8 @@ def test_the_work_is_found_whatever_the_files_times(tmp_path, step):
             assert name in (result(course, student)["file"], None)
             assert result(course, student)["written"] == result(course, "twice")["written"]
     assert all(result(course, "twice")["written"].values())
-    records = (json.loads(path.read_bytes()) for path in course.glob("handins/*/*.json"))
-    noted = {r["student"] for r in records if r["notes"] or result(course, r["student"])["notes"]}
+    repairs = page(course).partition("Repairs and notes")[2].partition("</details>")[0]
+    noted = {student for student in CASES if f">{student}</a>" in repairs}
     assert noted == {"exported", "copied", "kept"}
 
 

@@ -1,16 +1,19 @@
 """What users stored with format 1 opens with the same marks."""
 
+import csv
 import hashlib
+import io
 import json
 import tarfile
 from pathlib import Path
 
 import pytest
 
-from autograde.build import materials
+from autograde.build.materials import OURS
+from autograde.course import migration
 from tests.build.test_secrecy import everything_leaked
-from tests.course.staff import LESSON, autograde, grades, page, rows
-from tests.lms.downloads import exported_totals
+from tests.course.staff import LESSON, autograde, contents, grades, page, rows
+from tests.lms.downloads import exported_totals, write_table
 
 ARCHIVE = Path(__file__).with_name("format-1.tar.xz")
 TOTALS = {"7711": 14, "7712": 10.5, "7713": 11.2, "7714": 0, "7715": 9.5, "7716": 14}
@@ -30,7 +33,8 @@ def test_the_archive_is_the_one_that_was_frozen():
 
 def test_the_course_keeps_its_marks_through_every_command(frozen):
     course, downloads = frozen / "course", frozen / "downloads"
-    before, worksheet = rows(course / "grades.csv"), downloads / "worksheet-02.csv"
+    before = [row | {"held": ""} for row in rows(course / "grades.csv")]
+    worksheet = downloads / "worksheet-02.csv"
     assert grades(course) == TOTALS | {"8811": 40.68, "8812": 25.35}
     for command in (
         ["report"],
@@ -41,7 +45,7 @@ def test_the_course_keeps_its_marks_through_every_command(frozen):
         ["export", "--to", "moodle", "--template", worksheet, "--assignment", LESSON],
     ):
         autograde(*command, "--course", course)
-        assert rows(course / "grades.csv") == before, command
+        assert [row | {"held": ""} for row in rows(course / "grades.csv")] == before, command
     upload = course / "export" / LESSON / "moodle" / f"{LESSON}-grades.csv"
     assert exported_totals("moodle", upload) == TOTALS
     assert "Shown in the tutorial." in page(course, "7712")
@@ -62,7 +66,34 @@ def test_the_first_command_takes_back_what_leaked(frozen):
     course = frozen / "course"
     assert "sigmoid" in everything_leaked(course)
     autograde("report", "--course", course)
-    assert everything_leaked(course) <= {*materials.references(LESSON)}  # whose deadline is past
+    assert everything_leaked(course) <= {*OURS.references(LESSON)}  # whose deadline is past
     assert not list((course / "gradescope").iterdir())
     assert course.stat().st_mode & 0o077 == 0
     assert (course / "release" / "networks" / "04_mlp_forward.ipynb").is_file()
+
+
+def test_a_migration_that_is_stopped_leaves_the_folder_as_it_was(frozen, monkeypatch):
+    course, before = frozen / "course", grades(frozen / "course")
+    theirs = contents(course)
+
+    def stop(*args):
+        raise KeyboardInterrupt
+
+    for step in ("_results", "Totals", "clear_away"):
+        with monkeypatch.context() as patch:
+            patch.setattr(migration, step, stop)
+            autograde("report", "--course", course, expect=130)
+        assert (course / "record").exists() == (step == "clear_away")
+        assert all(path.read_bytes() == theirs[path] for path in theirs if path.name[0] != ".")
+    autograde("report", "--course", course)
+    assert grades(course) == before
+
+
+def test_a_sheet_that_went_out_in_format_1_comes_back(frozen):
+    course = frozen / "course"
+    for path in course.glob(f"marking/{LESSON}-*.csv"):
+        table = list(csv.reader(io.StringIO(path.read_text("utf-8-sig"), newline="")))
+        for row in (row for row in table[5:] if row[0] == "7711"):
+            row[2] = "1"
+        autograde("marks", write_table(frozen / "in.csv", table), "--course", course, "--overwrite")
+    assert grades(course) == TOTALS | {"7711": 12, "8811": 40.68, "8812": 25.35}
