@@ -55,6 +55,9 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
 
     try:
         yield update
+    except Exception:
+        bar.live.transient = True  # the cause is then all that is left on show
+        raise
     finally:
         if bar.live.is_started:
             bar.stop()

@@ -126,7 +126,7 @@ def _write(root: Path, results: list[Result], notes: list[str]) -> None:
     tests: list[dict[str, Any]] = [
         {
             "name": f"{result.lesson}: {verdict.id}",
-            "number": f"{int(result.lesson.partition('_')[0])}.{number}",
+            "number": f"{result.lesson.partition('_')[0].removeprefix('0')}.{number}",
             "score": verdict.score,
             "max_score": verdict.max_score,
             "status": "passed" if verdict.status == "passed" else "failed",

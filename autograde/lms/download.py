@@ -90,7 +90,7 @@ def _read(path: Path, sorting: Sorting, unpacker: Unpacker, lessons: Collection[
             raise PlatformError(f"it holds no student's work{names}")
         if sorting.roster and platform not in ("moodle", "canvas"):
             sorting.note("The roster was not used: only Moodle's and Canvas's downloads take one.")
-        claims.sort(key=lambda claim: (claim.students[0].id, claim.serial))
+        claims.sort(key=_place)
         for claim in claims:
             claim.origin["platform"] = platform
         _settle_repeats(claims, sorting)
@@ -198,6 +198,12 @@ def _only_folder(level: Level) -> str | None:
         return "submitted"
     names = [name for name in level.items if level.is_folder(name) or level.has_work(name)]
     return names[0] if len(names) == 1 and level.is_folder(names[0]) else None
+
+
+def _place(claim: Claim) -> tuple[str, str, int, float]:
+    """By student and assignment, and then oldest first."""
+    time = claim.submitted.timestamp() if claim.submitted else 0
+    return claim.students[0].id, claim.origin.get("assignment", ""), claim.serial, time
 
 
 def _settle_repeats(claims: list[Claim], sorting: Sorting) -> None:
