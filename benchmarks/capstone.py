@@ -5,8 +5,9 @@ Exits with 1 if the reference misses the top tier on any of them.
 
 from threadpoolctl import threadpool_limits
 
-from autograde.build import keys, materials
-from autograde.judge import catalog
+from autograde.build import keys
+from autograde.build.materials import OURS
+from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.cases import readings_of
 from autograde.lessons.deep_mlp.capstone import TIERS
 
@@ -14,10 +15,8 @@ LESSON, NAME, SEEDS = "09_deep_mlp", "train_classifier", 10
 
 
 def main() -> None:
-    exercise, reference = catalog.lesson(LESSON).exercises[NAME], materials.references(LESSON)[NAME]
-    answers = {"reference": reference} | {
-        a.id: a.function for a in materials.accepted(LESSON, NAME)
-    }
+    exercise, reference = INSTALLED.lesson(LESSON).exercises[NAME], OURS.references(LESSON)[NAME]
+    answers = {"reference": reference} | {a.id: a.function for a in OURS.accepted(LESSON, NAME)}
     runs: dict[str, list[tuple[float, float]]] = {label: [] for label in answers}
     for seed in range(SEEDS):
         key = keys.key_for(exercise, reference, f"course {seed}")

@@ -10,18 +10,19 @@ from typing import Any
 import numpy as np
 
 from autograde import lab
-from autograde.build import code, materials
-from autograde.judge import catalog
+from autograde.build import code
+from autograde.build.materials import OURS
+from autograde.judge.catalog import INSTALLED
 
 
 def timings(lesson: str) -> dict[str, float]:
-    references = materials.references(lesson)
-    solved = {"__name__": "__main__", "np": np, **materials.references_up_to(lesson)}
+    references = OURS.references(lesson)
+    solved = {"__name__": "__main__", "np": np, **OURS.references_up_to(lesson)}
     answers = [(name, "reference", code.solved(f)) for name, f in references.items()]
-    listed = [*materials.accepted(lesson), *materials.mistakes(lesson)]
+    listed = [*OURS.accepted(lesson), *OURS.mistakes(lesson)]
     found = {}
     for name, label, source in answers + [(a.exercise, a.id, code.as_cell(a)) for a in listed]:
-        if not catalog.lesson(lesson).exercises[name].tiers:
+        if not INSTALLED.lesson(lesson).exercises[name].tiers:
             namespace: dict[str, Any] = dict(solved)
             for cell in [*(source for _, _, source in answers), source]:
                 exec(cell, namespace)
@@ -33,7 +34,7 @@ def timings(lesson: str) -> dict[str, float]:
 
 
 def main() -> None:
-    found = {k: v for lesson in catalog.lesson_names() for k, v in timings(lesson).items()}
+    found = {k: v for lesson in INSTALLED.lesson_names() for k, v in timings(lesson).items()}
     print(f"{len(found)} checks: median {1000 * statistics.median(found.values()):.1f} ms")
     for label in sorted(found, key=found.__getitem__, reverse=True)[:3]:
         print(f"{1000 * found[label]:6.0f} ms  {label}")

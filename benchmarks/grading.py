@@ -26,7 +26,8 @@ import psutil
 
 from autograde.build import notebook
 from autograde.build.made_up import made_up
-from autograde.judge import catalog
+from autograde.build.materials import OURS
+from autograde.judge.catalog import INSTALLED
 from autograde.runner.child.lifetime import adopt_orphans
 from autograde.runner.protection import protection
 
@@ -74,12 +75,12 @@ def _peak_memory(pid: int) -> int:
 
 def hand_in(course: Path, count: int) -> None:
     """Notebooks without their experiment cells, no two with the same answers."""
-    rng, blank = random.Random(0), notebook.notebook(catalog.sheet(LESSON))
+    rng, blank = random.Random(0), notebook.edition(OURS, LESSON).notebook()
     kept = [c for c in blank["cells"] if c["cell_type"] != "code" or "nbgrader" in c["metadata"]]
     seen: set[tuple[str, ...]] = set()
     while len(seen) < count:
-        answers = made_up(LESSON, rng, rng.uniform(0.35, 1))
-        code = tuple(answers.get(name, "") for name in catalog.sheet(LESSON).points)
+        answers = made_up(OURS, LESSON, rng, rng.uniform(0.35, 1))
+        code = tuple(answers.get(name, "") for name in INSTALLED.sheet(LESSON).points)
         if code not in seen:
             seen.add(code)
             path = course / "submitted" / f"s{len(seen):04}" / LESSON / f"{LESSON}.ipynb"

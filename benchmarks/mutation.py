@@ -12,9 +12,10 @@ from pathlib import Path
 import numpy as np
 import tomllib
 
-from autograde.build import code, materials
-from autograde.judge import catalog
+from autograde.build import code
+from autograde.build.materials import OURS
 from autograde.judge.calling.local import Local
+from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Marker, Scheme
 from autograde.judge.scoring.verdict import Verdict
 from benchmarks.mutants import mutants
@@ -39,21 +40,21 @@ class Mutant:
     source: str
 
     def verdict(self) -> Verdict:
-        namespace = {"__name__": "__main__", "np": np, **materials.references_up_to(self.lesson)}
-        for reference in materials.references(self.lesson).values():
+        namespace = {"__name__": "__main__", "np": np, **OURS.references_up_to(self.lesson)}
+        for reference in OURS.references(self.lesson).values():
             exec(code.solved(reference), namespace)
         linecache.cache["<mutant>"] = (0, None, self.source.splitlines(True), "<mutant>")
         exec(compile(self.source, "<mutant>", "exec"), namespace)
-        scheme = Scheme(catalog.lesson(self.lesson), catalog.sheet(self.lesson))
+        scheme = Scheme(INSTALLED.lesson(self.lesson), INSTALLED.sheet(self.lesson))
         return Marker(scheme, Local(namespace)).mark(self.exercise)
 
 
 def all_mutants() -> list[Mutant]:
     return [
         Mutant(lesson, name, line, source)
-        for lesson in catalog.lesson_names()
-        for name, reference in materials.references(lesson).items()
-        if not catalog.lesson(lesson).exercises[name].tiers
+        for lesson in INSTALLED.lesson_names()
+        for name, reference in OURS.references(lesson).items()
+        if not INSTALLED.lesson(lesson).exercises[name].tiers
         for line, source in mutants(code.solved(reference)).items()
     ]
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from autograde.judge import catalog
+from autograde.judge.catalog import INSTALLED
 from tests.course.staff import (
     FILE,
     LESSON,
@@ -50,7 +50,7 @@ def test_check_prints_results_as_json(tmp_path):
     said = module("autograde", "check", "--json", paths[0], write(paths[1], blank()), expect=1)
     partly, untouched = json.loads(said)
     assert {e["id"]: e["score"] for e in partly["exercises"]} == PARTLY_MARKS
-    assert [partly[key] for key in ("format", "student", "lesson")] == [1, "a", LESSON]
+    assert [partly[key] for key in ("format", "student", "lesson")] == [2, "a", LESSON]
     assert partly["exercises"][-1]["mistake"] == "bias-gradient-averaged"
     assert (untouched["score"], untouched["max_score"]) == (0, 10)
     assert {e["status"] for e in untouched["exercises"]} == {"not_attempted"}
@@ -62,7 +62,7 @@ def test_lab_never_overwrites_and_check_shows_progress(tmp_path, monkeypatch):
     mine = write(tmp_path / FILE, solved())
     autograde("lab", tmp_path, "--no-open")
     assert mine.read_bytes() == saved(solved())
-    total = sum(len(catalog.sheet(lesson).points) for lesson in catalog.lesson_names())
+    total = sum(len(INSTALLED.sheet(lesson).points) for lesson in INSTALLED.lesson_names())
     assert f"5 of {total} exercises pass" in autograde("check", expect=1)
 
 
@@ -112,10 +112,10 @@ def test_grade_takes_either_layout(tmp_path):
     assert marks(course, "cy") == PARTLY_MARKS
     assert result(course, "dee")["score"] is None
     assert [list(row.values()) for row in rows(course / "grades.csv")] == [
-        ["ann", LESSON, "10", "10", "", "0", ""],
-        ["bob", LESSON, "0", "10", "0", "0", "0"],
-        ["cy", LESSON, "7", "10", "", "0", ""],
-        ["dee", LESSON, "", "10", "", "0", ""],
+        ["ann", LESSON, "10", "10", "", "0", "", "unmarked"],
+        ["bob", LESSON, "0", "10", "0", "0", "0", ""],
+        ["cy", LESSON, "7", "10", "", "0", "", "unmarked"],
+        ["dee", LESSON, "", "10", "", "0", "", "unreadable"],
     ]
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from autograde.build.rebuild import CHECKOUT
-from autograde.judge import catalog
+from autograde.judge.catalog import INSTALLED
 from tests.browser import chromium_page, jupyter_server, needs_chromium
 from tests.course.staff import FILE, grades, saved, solved
 from tests.environments import PROJECT, checkout, environment, run
@@ -31,6 +31,12 @@ def installed(tmp_path_factory):
     run(*PIP, "wheel", *OFFLINE, f"git+{source.as_uri()}", cwd=home)
     shutil.rmtree(source)
     python = environment(home / "env", PROJECT["dependencies"])
+    # Landlock lets no link lead out of the environment, and students' code has to read NumPy.
+    (numpy,) = home.glob("env/lib/*/site-packages/numpy")
+    for link in [path for path in (numpy, numpy.with_name("numpy.libs")) if path.exists()]:
+        target = link.resolve()
+        link.unlink()
+        shutil.copytree(target, link)
     run(*PIP, "--python", python, "install", *OFFLINE, *home.glob("*.whl"), cwd=home)
     return python
 
@@ -52,7 +58,7 @@ def test_lab_sets_up_the_notebooks_and_opens_them(installed, tmp_path):
     command = "autograde", "lab", "my-course"
     with jupyter_server(tmp_path, *command, python=installed) as server, chromium_page() as page:
         page.goto(server.url("lab"))
-        for lesson in catalog.lesson_names():
+        for lesson in INSTALLED.lesson_names():
             page.get_by_text(f"{lesson}.ipynb").wait_for()
     assert (mine / FILE).read_bytes() == saved(solved())
     assert (mine / "01_perceptron.ipynb").read_bytes() == (

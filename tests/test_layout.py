@@ -8,6 +8,8 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from autograde.build import notebook
+from autograde.build.materials import OURS
 from autograde.build.rebuild import CHECKOUT
 from autograde.build.requirements import requirements
 from autograde.gradescope import packing
@@ -73,5 +75,5 @@ def test_nono_is_asked_for_only_where_it_has_a_wheel(system, machine, python, ha
 
 def test_everyone_makes_the_capstones_data_with_one_release_of_mnist1d():
     (pin,) = [line for line in PROJECT["dependencies"] if line.startswith("mnist1d==")]
-    assert pin in requirements(["09_deep_mlp"])
+    assert pin in requirements(OURS, [notebook.edition(OURS, "09_deep_mlp")])
     assert pin in packing.REQUIREMENTS.split()

@@ -7,16 +7,19 @@ from pathlib import Path
 
 import pytest
 
-from autograde.build import notebook
+from autograde.build import edition, notebook
+from autograde.build.materials import OURS
 from autograde.build.requirements import requirements
-from autograde.judge import catalog
+from autograde.judge.catalog import INSTALLED
+from autograde.submission.given import cell_id
 from tests.course.staff import autograde, new_course, solved
 from tests.environments import environment, run
 
 pytestmark = pytest.mark.xdist_group("handouts")
 
-LESSONS = catalog.lesson_names()
+LESSONS = INSTALLED.lesson_names()
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+SUMMARY = cell_id("lab.summary()")
 CAPSTONE = "train_classifier"
 # The capstone's reference takes seconds to train. This answer goes through the same check.
 UNTRAINED = f"def {CAPSTONE}(x, y, rng):\n    return [(np.zeros((10, 40)), np.zeros(10))]"
@@ -42,14 +45,18 @@ def answer(path, target=None, **changes):
     """Type the references into a notebook that was handed out."""
     book = json.loads(path.read_bytes())
     lesson = book["metadata"]["autograde"]["lesson"]
-    changes |= {CAPSTONE: UNTRAINED} if CAPSTONE in catalog.sheet(lesson).keys else {}
+    changes |= {CAPSTONE: UNTRAINED} if CAPSTONE in INSTALLED.sheet(lesson).keys else {}
     answers = {c["id"]: c["source"] for c in solved(lesson, changes)["cells"]}
     for cell in book["cells"]:
-        if cell["id"] in catalog.sheet(lesson).keys:
+        if cell["id"] in INSTALLED.sheet(lesson).keys:
             cell["source"] = answers[cell["id"]]
-    book["cells"].append(notebook.cell("code", "asks", 'solution("question 1", insist=True)'))
+    book["cells"].append(edition.cell("code", "asks", 'solution("question 1", insist=True)'))
     (target or path).write_text(json.dumps(book, ensure_ascii=False), encoding="utf-8")
     return target or path
+
+
+def needed(*lessons):
+    return requirements(OURS, [notebook.edition(OURS, lesson) for lesson in lessons])
 
 
 def unzipped(course, name, folder):
@@ -60,11 +67,11 @@ def unzipped(course, name, folder):
 def assert_earns_its_points(lesson, shown):
     assert "stopped" not in shown, shown
     points = {
-        name: 0 if name == CAPSTONE else p for name, p in catalog.sheet(lesson).points.items()
+        name: 0 if name == CAPSTONE else p for name, p in INSTALLED.sheet(lesson).points.items()
     }
     assert {name: float(shown[f"check-{name}"]) for name in points} == points
-    assert f": {sum(points.values()):g} of " in shown["summary"].splitlines()[0]
-    assert "stopped with an error" not in shown["summary"]
+    assert f": {sum(points.values()):g} of " in shown[SUMMARY].splitlines()[0]
+    assert "stopped with an error" not in shown[SUMMARY]
     assert shown["asks"] == "Your course's staff hold the answers."
 
 
@@ -82,9 +89,9 @@ def test_a_student_works_through_the_course_from_the_zips_alone(student, term, l
     packages = (term / lesson / "requirements.txt").read_text("ascii").split()
     shown = student(term / lesson / f"{lesson}.ipynb", term / lesson, packages)
     assert_earns_its_points(lesson, shown)
-    assert shown["summary"].startswith(f"The saved file, {lesson}.ipynb")
+    assert shown[SUMMARY].startswith(f"The saved file, {lesson}.ipynb")
     origins = re.findall(r": (.*), from \.\./\d", shown["setup"])
-    assert origins == ["your own"] * len({*catalog.sheet(lesson).earlier.values()})
+    assert origins == ["your own"] * len({*INSTALLED.sheet(lesson).earlier.values()})
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
@@ -92,24 +99,24 @@ def test_a_single_file_needs_only_the_earlier_notebooks(student, course, lesson,
     colab = course / "handout" / "colab"
     path = answer(colab / f"{lesson}.ipynb", tmp_path / "in the browser")
     (content := tmp_path / "content").mkdir()
-    before = catalog.sheet(lesson).before
+    before = INSTALLED.sheet(lesson).before
     uploads = {answer(colab / f"{n}.ipynb", content / f"Copy_of_{n}.ipynb") for n in before}
-    shown = student(path, content, requirements([lesson]), "colab")
+    shown = student(path, content, needed(lesson), "colab")
     assert_earns_its_points(lesson, shown)
-    assert "File, Download, Download .ipynb" in shown["summary"]
+    assert "File, Download, Download .ipynb" in shown[SUMMARY]
     assert {*content.iterdir()} == uploads
 
 
-@pytest.mark.parametrize("lesson", [n for n in LESSONS if catalog.sheet(n).earlier])
+@pytest.mark.parametrize("lesson", [n for n in LESSONS if INSTALLED.sheet(n).earlier])
 def test_without_earlier_work_nothing_stops_and_nothing_is_blamed(
     student, course, lesson, tmp_path
 ):
     folder, packages = unzipped(course, lesson, tmp_path)
     shown = student(answer(folder / f"{lesson}.ipynb"), folder, packages)
     assert "stopped" not in shown, shown
-    for home in catalog.sheet(lesson).earlier.values():
+    for home in INSTALLED.sheet(lesson).earlier.values():
         assert f"not at hand; write it in {home}.ipynb" in shown["setup"]
-    assert "still needs your `linear`" in shown["summary"]
+    assert "still needs your `linear`" in shown[SUMMARY]
 
 
 def test_with_all_closed_a_zip_stands_alone(student, tmp_path):
@@ -144,7 +151,7 @@ def test_within_an_assignment_a_student_builds_on_their_own_work(student, groupe
 
 
 def test_on_colab_the_earlier_notebooks_of_an_assignment_are_uploaded(student, grouped, tmp_path):
-    colab, packages = grouped / "handout" / "colab", requirements(["03_activations"])
+    colab, packages = grouped / "handout" / "colab", needed("03_activations")
     third = answer(colab / "03_activations.ipynb", tmp_path / "in the browser")
     assert "upload that file" in student(third, tmp_path, packages, "colab")["setup"]
     answer(colab / "02_linear_layer.ipynb", tmp_path / "02_linear_layer.ipynb")
@@ -164,5 +171,5 @@ def test_on_colab_the_earlier_notebooks_of_an_assignment_are_uploaded(student, g
     ],
 )
 def test_requirements_name_what_the_notebooks_need_and_no_more(lessons, more):
-    names = [re.split("[>=]", line)[0] for line in requirements(lessons)]
+    names = [re.split("[>=]", line)[0] for line in needed(*lessons)]
     assert names == sorted(["ipywidgets", "matplotlib", "numpy", *more])

@@ -1,6 +1,7 @@
 import pytest
 
-from autograde.build import notebook, rebuild
+from autograde.build import rebuild
+from autograde.build.edition import cell
 from tests.course.staff import FILE, QUESTION, autograde, blank, contents, saved, solved
 from tests.lms.downloads import write_folder
 
@@ -10,7 +11,7 @@ from tests.lms.downloads import write_folder
     [
         saved(solved(changes={"linear": "def linear(x, W, b):\n    return 0"})),
         saved(solved(changes={QUESTION: "No."})),
-        saved(solved() | {"cells": [*solved()["cells"], notebook.cell("code", "own", "1 + 1")]}),
+        saved(solved() | {"cells": [*solved()["cells"], cell("code", "own", "1 + 1")]}),
         saved(blank()),
         saved(solved())[:500],
     ],

@@ -10,8 +10,9 @@ from functools import cache
 
 import pytest
 
-from autograde.build import code, materials, text
-from autograde.judge import answer_key, catalog
+from autograde.build import code, text
+from autograde.build.materials import OURS
+from autograde.judge.catalog import INSTALLED
 from tests.course.staff import autograde, nbgrader, new_course
 
 pytestmark = pytest.mark.xdist_group("handouts")
@@ -67,8 +68,8 @@ def _form(node):
 def secrets(lesson):
     """The body of each reference and mistake, and the expression that a reference returns."""
     found = {}
-    references = materials.references(lesson)
-    mistakes = {f"{m.exercise}: {m.id}": m.function for m in materials.mistakes(lesson)}
+    references = OURS.references(lesson)
+    mistakes = {f"{m.exercise}: {m.id}": m.function for m in OURS.mistakes(lesson)}
     for name, function in (mistakes | references).items():
         body = ast.parse(code.solved(function)).body[0].body[1:]
         if name not in references and len(body) == 1 and _only_calls(body[0], references):
@@ -106,19 +107,19 @@ def released(request):
 
 
 def everything_leaked(course):
-    found = (leaks(files, catalog.lesson_names()) for files in handouts(course))
+    found = (leaks(files, INSTALLED.lesson_names()) for files in handouts(course))
     return {name.partition(":")[0] for each in found for _, name in each}
 
 
 def test_with_no_assignment_closed_no_code_holds_any_reference_or_mistake(released):
     assert {
-        leak for files in handouts(released) for leak in leaks(files, catalog.lesson_names())
+        leak for files in handouts(released) for leak in leaks(files, INSTALLED.lesson_names())
     } == set()
 
 
 def test_no_text_holds_any_answer_and_no_code_defines_one(released):
     """Also the shortest, and in prose, hints and stored results."""
-    references = materials.references_up_to(catalog.lesson_names()[-1])
+    references = OURS.references_up_to(INSTALLED.lesson_names()[-1])
     answers = {"".join(code.head_and_body(f)[1].split()): n for n, f in references.items()}
     for files in handouts(released):
         for where, content in files.items():
@@ -133,6 +134,7 @@ def test_no_text_holds_any_answer_and_no_code_defines_one(released):
 
 def test_stock_nbgrader_releases_no_answer(tmp_path):
     course = new_course(tmp_path)
+    autograde("report", "--course", course)  # which writes the gradebook, and no zip
     for lesson in ("04_mlp_forward", "09_deep_mlp"):
         nbgrader(course, "generate_assignment", lesson)
     assert len(list(handouts(course))) == 2
@@ -140,7 +142,7 @@ def test_stock_nbgrader_releases_no_answer(tmp_path):
 
 
 def answers_of(lesson):
-    return {*materials.references(lesson)}
+    return {*OURS.references(lesson)}
 
 
 @pytest.mark.parametrize("lesson", ["02_linear_layer", "04_mlp_forward", "06_training"])
@@ -161,7 +163,7 @@ def test_the_search_finds_a_renamed_copy():
 
 def test_no_file_holds_the_seed_a_hidden_probe_or_a_model_answer(released):
     seed = (released / "hidden" / "seed").read_text(encoding="ascii").strip()
-    questions = [q for lesson in catalog.lesson_names() for q in text.questions(lesson)]
+    questions = [q for lesson in INSTALLED.lesson_names() for q in text.questions(OURS, lesson)]
     lines = [line for q in questions for line in f"{q.answer}\n{q.rubric}".splitlines()]
     # Runs of plain words look the same in Markdown, in Python and in JSON.
     phrases = {max(re.findall(r"[\w ,.]*", line, re.ASCII), key=len) for line in lines}
@@ -177,14 +179,16 @@ def test_no_file_holds_the_seed_a_hidden_probe_or_a_model_answer(released):
 
 def test_stored_answers_hold_the_public_probes_and_no_source(released, tmp_path):
     stored = {c for files in handouts(released) for n, c in files.items() if "stored." in n}
-    assert len(stored) >= len(catalog.lesson_names())
+    assert len(stored) >= len(INSTALLED.lesson_names())
     for content in stored:
         (tmp_path / "stored.json").write_text(content, encoding="utf-8")
-        sheet = answer_key.load(tmp_path / "stored.json")
+        sheet = INSTALLED.load_keys(tmp_path / "stored.json")
         assert sheet.answers == {}
-        assert answer_key.dumps(sheet.keys) == answer_key.dumps(catalog.sheet(sheet.lesson).keys)
+        assert INSTALLED.dump_keys(sheet.keys) == INSTALLED.dump_keys(
+            INSTALLED.sheet(sheet.lesson).keys
+        )
         assert not re.search(r"def \w+\(", content)
         # Where the result itself is the answer, as XOR's weights are, it is not stored.
-        for name, exercise in catalog.lesson(sheet.lesson).exercises.items():
+        for name, exercise in INSTALLED.lesson(sheet.lesson).exercises.items():
             if exercise.measure:
                 assert set(sheet.keys[name].expected) == {None}

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from autograde.judge import catalog
+from autograde.judge.catalog import INSTALLED
 from tests.course.staff import (
     FILE,
     LESSON,
@@ -31,7 +31,7 @@ from tests.runner.running import linux
 
 pytestmark = [linux, pytest.mark.xdist_group("gradescope")]
 
-LAST = catalog.lesson_names()[-1]
+LAST = INSTALLED.lesson_names()[-1]
 
 
 def base_python():
@@ -153,7 +153,7 @@ def collapse(*args):
 
 def test_the_last_lesson_gets_full_marks_within_768_mb(replica):
     results = replica.submit({"hw.ipynb": saved(solved(LAST))}, LAST)
-    assert scores(results) == catalog.sheet(LAST).points
+    assert scores(results) == INSTALLED.sheet(LAST).points
     assert replica.peak < 768e6
 
 
@@ -199,6 +199,6 @@ def test_what_was_earned_is_written_when_the_time_is_up(replica):
     path.write_text(json.dumps(facts | {"seconds": 25}))
     write_folder(replica.root / "submission", {"hw.ipynb": saved(solved(LAST, changes))})
     results = replica.run()
-    assert scores(results) == catalog.sheet(LAST).points | {"block": 0, "train_classifier": 0}
+    assert scores(results) == INSTALLED.sheet(LAST).points | {"block": 0, "train_classifier": 0}
     assert "time for grading the whole hand-in was up" in results["tests"][-1]["output"]
     assert "Gradescope's time ran out" in results["output"]

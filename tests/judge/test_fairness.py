@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from autograde.build import code, materials
-from autograde.judge import Reading, catalog
+from autograde.build import code
+from autograde.build.materials import OURS
+from autograde.judge import Reading
 from autograde.judge.calling.subject import Outcome, Survey
+from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.judging import judge
 from autograde.judge.scoring.marking import Scheme
 from tests.student import verdict
@@ -74,7 +76,7 @@ LAZY_STEP = """def sgd_step(params, grads, lr):
 
 
 def test_a_function_that_passes_and_trips_its_caller_costs_nothing_and_is_pointed_out():
-    cells = [code.solved(f) for f in materials.references("06_training").values()] + [LAZY_STEP]
+    cells = [code.solved(f) for f in OURS.references("06_training").values()] + [LAZY_STEP]
     step = verdict("sgd_step", *cells)
     assert step.status == "passed" and "`sgd_step` returns an iterator" in step.message
     assert verdict("train", *cells).message.startswith(step.message)
@@ -123,7 +125,7 @@ def test_a_tier_at_home_is_an_estimate_and_warns_of_the_time_limit(seconds, warn
         def call(self, request):
             return [Outcome(0.66, seconds=seconds)]
 
-    task = Scheme(catalog.lesson("09_deep_mlp"), catalog.sheet("09_deep_mlp")).task(
+    task = Scheme(INSTALLED.lesson("09_deep_mlp"), INSTALLED.sheet("09_deep_mlp")).task(
         "train_classifier"
     )
     exercise = replace(task.exercise, measure=lambda right: {"accuracy": Reading(right, right)})
@@ -142,7 +144,7 @@ def test_a_training_run_gets_more_time_when_stand_ins_slow_it_down():
             return [Outcome([(np.zeros((10, 40)), np.zeros(10))])] * len(request.calls)
 
     lesson = "09_deep_mlp"
-    task = Scheme(catalog.lesson(lesson), catalog.sheet(lesson)).task("train_classifier")
+    task = Scheme(INSTALLED.lesson(lesson), INSTALLED.sheet(lesson)).task("train_classifier")
     for stand_ins in ({}, {"block": print}):
         judge(replace(task, stand_ins=stand_ins), Recorder(), Survey("written"))
     assert asked == [60, 480]

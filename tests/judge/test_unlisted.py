@@ -2,7 +2,8 @@
 
 import pytest
 
-from autograde.build import code, materials
+from autograde.build import code
+from autograde.build.materials import OURS
 from autograde.judge import card
 from tests.student import verdict
 
@@ -111,7 +112,7 @@ def test_what_a_student_prints_or_raises_stays_text_on_the_card():
 
 
 def test_outputs_in_the_wrong_order_are_not_also_taken_for_a_mistake_in_one():
-    right = code.solved(materials.references("07_batch_norm")["batch_norm_backward"])
+    right = code.solved(OURS.references("07_batch_norm")["batch_norm_backward"])
     swapped = right.replace("return dx, dgamma, dbeta", "return dx, dbeta, dgamma")
     assert verdict("batch_norm_backward", swapped).mistakes == ["wrong-order"]
 

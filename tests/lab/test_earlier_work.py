@@ -8,7 +8,8 @@ import pytest
 from IPython import display
 
 from autograde import lab
-from autograde.build import code, materials
+from autograde.build import code
+from autograde.build.materials import OURS
 from autograde.lab.session import current
 from tests.course.staff import FILE, LESSON, blank, saved, solved
 from tests.lms.downloads import write_folder
@@ -72,9 +73,7 @@ def test_a_classmates_notebook_next_door_is_not_used(start, tmp_path):
 def test_a_right_answer_is_not_blamed_for_what_is_still_needed(start, files, advice):
     namespace, shown = start(files | {f"hw3/{THIRD}": saved(solved(THIRD[:-6]))})
     assert advice in shown[-1]
-    exec(
-        "import numpy as np\n" + code.solved(materials.references(LATER)["mlp_forward"]), namespace
-    )
+    exec("import numpy as np\n" + code.solved(OURS.references(LATER)["mlp_forward"]), namespace)
     verdict = lab.check("mlp_forward").verdict
     assert (verdict.mistake, verdict.evidence) == (None, None)
     assert "This calls `linear` from an earlier lesson" in verdict.message

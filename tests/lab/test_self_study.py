@@ -6,8 +6,9 @@ import pytest
 from IPython import display
 
 from autograde import lab
-from autograde.build import code, materials
-from autograde.judge import catalog
+from autograde.build import code
+from autograde.build.materials import OURS
+from autograde.judge.catalog import INSTALLED
 from autograde.lab.session import current
 from solutions import linear_layer
 from tests.course.staff import FILE, LESSON, QUESTION, saved, solved
@@ -60,7 +61,7 @@ def test_model_answers_are_shown_unless_staff_hold_them(shown):
     begin(RIGHT)
     lab.solution("Question 1")
     assert "its rank is at most" in shown[-1].text
-    current().sheet = replace(catalog.sheet(LESSON), answers={})
+    current().sheet = replace(INSTALLED.sheet(LESSON), answers={})
     for which in ("linear", "question 1"):
         lab.solution(which, insist=True)
         assert shown[-1].text == "Your course's staff hold the answers."
@@ -84,7 +85,7 @@ def test_an_earlier_function_is_the_readers_own_if_it_passes(shown, tmp_path, an
 
 
 def test_the_last_cell_scores_the_file_and_says_what_is_not_saved(shown, tmp_path, monkeypatch):
-    begin(*map(code.solved, materials.references(LESSON).values()))
+    begin(*map(code.solved, OURS.references(LESSON).values()))
     lab.summary()
     assert "file was not found" in shown[-1].text
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from autograde.build import notebook, pages
-from autograde.judge import catalog
+from autograde.build.materials import OURS
 
 KEEP = """
 import pickle as _pickle
@@ -53,4 +53,4 @@ def run(book, folder):
 @cache
 def solved(lesson):
     with tempfile.TemporaryDirectory() as folder:
-        return run(notebook.notebook(catalog.sheet(lesson), "solved"), Path(folder))
+        return run(notebook.edition(OURS, lesson).notebook("solved"), Path(folder))

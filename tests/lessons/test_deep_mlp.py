@@ -59,9 +59,9 @@ def test_tiers_start_where_the_lesson_says(right, share):
 def test_layers_that_know_the_public_signals_by_heart_gain_nothing_when_graded():
     """One unit for each public test signal, which fires for that signal alone."""
     cheat = """
-from autograde.judge import catalog
-from autograde.judge.probe import made
-X, Y = made(catalog.sheet("09_deep_mlp").keys["train_classifier"].probes[0].kept)
+from autograde.judge.catalog import INSTALLED
+from autograde.judge.authoring.probe import made
+X, Y = made(INSTALLED.sheet("09_deep_mlp").keys["train_classifier"].probes[0].kept)
 
 def train_classifier(x, y, rng):
     lengths = np.linalg.norm(X, axis=1)

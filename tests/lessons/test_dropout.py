@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from autograde.build import code, materials
-from autograde.judge import catalog
+from autograde.build import code
+from autograde.build.materials import OURS
+from autograde.judge.catalog import INSTALLED
 from autograde.lessons.dropout.checks import statistics
 from solutions.dropout import dropout_mask
 from tests.student import hidden_key, verdict
@@ -81,12 +82,12 @@ def chance_of_rejection(probe):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_right_mask_is_rejected_less_than_once_in_a_million(seed):
-    keys = [catalog.sheet(LESSON).keys["dropout_mask"], hidden_key("dropout_mask", seed)]
+    keys = [INSTALLED.sheet(LESSON).keys["dropout_mask"], hidden_key("dropout_mask", seed)]
     assert [len(key.probes) for key in keys] == [7, 7]
     assert 0 < sum(chance_of_rejection(probe) for key in keys for probe in key.probes) < 1e-6
 
 
-@pytest.mark.parametrize("mistake", materials.mistakes(LESSON, "dropout_mask"), ids=lambda m: m.id)
+@pytest.mark.parametrize("mistake", OURS.mistakes(LESSON, "dropout_mask"), ids=lambda m: m.id)
 def test_a_wrong_mask_is_named_whatever_numbers_it_draws(mistake):
     for skipped in range(1, 11):
         wrapper = f"""

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from autograde.build import materials
+from autograde.build.materials import OURS
 from autograde.lessons.mlp_forward.checks import truth_table
 from tests.student import verdict
 
@@ -88,7 +88,7 @@ def test_each_xor_mistake_shows_what_its_explanation_says():
         "thresholds-for-biases": "biases subtracted",
         "hidden-units-taken-as-signs": "give -1 and +1",
     }
-    examples = {m.id: m.function() for m in materials.mistakes(LESSON, "xor_network")}
+    examples = {m.id: m.function() for m in OURS.mistakes(LESSON, "xor_network")}
     for id, table in tables.items():
         assert [reading.value for reading in truth_table(examples[id]).values()] == table, id
     for id, words in conventions.items():

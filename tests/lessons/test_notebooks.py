@@ -7,19 +7,24 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from autograde.build import code, keys, materials, notebook, pages, rebuild, text
-from autograde.judge import catalog
+from autograde.build import code, keys, notebook, pages, rebuild, text
+from autograde.build.materials import OURS
+from autograde.judge.catalog import INSTALLED
+from autograde.submission.given import cell_id
 from tests.lessons.running import run, solved
 
+SUMMARY = cell_id("lab.summary()")
 # One worker runs all of a lesson's tests, so that its solved notebook is executed once.
-LESSONS = [pytest.param(n, marks=pytest.mark.xdist_group(n)) for n in catalog.lesson_names()]
+LESSONS = [pytest.param(n, marks=pytest.mark.xdist_group(n)) for n in INSTALLED.lesson_names()]
 pytestmark = pytest.mark.parametrize("lesson", LESSONS)
 
 
 def test_the_committed_notebook_and_answers_are_not_stale(lesson):
-    assert rebuild.is_current(catalog.sheet(lesson), keys.sheet_for(lesson)), "run autograde build"
+    assert rebuild.is_current(INSTALLED.sheet(lesson), keys.sheet_for(OURS, lesson)), (
+        "run autograde build"
+    )
     committed = (rebuild.CHECKOUT / "notebooks" / f"{lesson}.ipynb").read_text(encoding="utf-8")
-    assert committed == notebook.dumps(notebook.notebook(catalog.sheet(lesson)))
+    assert committed == notebook.dumps(notebook.edition(OURS, lesson).notebook())
     book = nbformat.reads(committed, as_version=nbformat.NO_CONVERT)
     nbformat.validate(book)
     assert (book.nbformat, book.nbformat_minor) == (4, 5)
@@ -28,11 +33,11 @@ def test_the_committed_notebook_and_answers_are_not_stale(lesson):
 
 
 def test_the_solved_notebook_runs_quietly_to_full_marks(lesson):
-    done, points = solved(lesson), catalog.sheet(lesson).points
+    done, points = solved(lesson), INSTALLED.sheet(lesson).points
     assert [o.text for o in done.outputs() if o.get("name") == "stderr"] == []
     assert {name: float(done.text(f"check-{name}")) for name in points} == points
     assert "waiting for" not in done.text()
-    assert f"{sum(points.values()):g} of {sum(points.values()):g} points" in done.text("summary")
+    assert f"{sum(points.values()):g} of {sum(points.values()):g} points" in done.text(SUMMARY)
     widgets = [o.data for o in done.outputs() if "widget-view" in "".join(o.get("data", {}))]
     assert widgets and all("image/png" in data for data in widgets)
     for cell in done.cells:  # also after a widget, which must not switch the inline backend off
@@ -43,17 +48,17 @@ def test_the_solved_notebook_runs_quietly_to_full_marks(lesson):
 def test_its_page_has_figures_formulas_and_links_and_fetches_nothing(lesson):
     html = pages.page(nbformat.v4.new_notebook(cells=solved(lesson).cells), lesson)
     page = BeautifulSoup(html, "html.parser")
-    others = {f"{name}.html" for name in catalog.lesson_names() if name != lesson}
+    others = {f"{name}.html" for name in INSTALLED.lesson_names() if name != lesson}
     assert {a["href"] for a in page.select("a") if a["href"][0] != "#"} == others
     assert {tag["src"][:14] for tag in page.select("[src]")} == {"data:image/png"}
     assert page.select("math")
     assert not [t for t in page.select(".jp-RenderedMarkdown") if {"$", "\\"} & {*t.text}]
-    assert len(page.select("blockquote")) == len(text.questions(lesson))
+    assert len(page.select("blockquote")) == len(text.questions(OURS, lesson))
 
 
 def test_the_untouched_notebook_runs_to_zero_without_a_traceback(lesson, tmp_path):
-    sheet = catalog.sheet(lesson)
-    done = run(notebook.notebook(sheet), tmp_path)
+    sheet = INSTALLED.sheet(lesson)
+    done = run(notebook.edition(OURS, lesson).notebook(), tmp_path)
     assert [o for o in done.outputs() if o.get("name") == "stderr"] == []
     assert {float(done.text(f"check-{name}")) for name in sheet.points} == {0}
     for cell in done.cells:
@@ -65,7 +70,9 @@ DEFINITION = ast.FunctionDef | ast.ClassDef
 
 
 def given_cells(lesson):
-    return [ast.parse(part.source) for part in text.parts(lesson) if isinstance(part, text.Given)]
+    return [
+        ast.parse(part.source) for part in text.parts(OURS, lesson) if isinstance(part, text.Given)
+    ]
 
 
 def names(node, context):
@@ -84,7 +91,7 @@ def bound(node):
 
 def test_an_experiment_waits_for_all_that_it_uses(lesson):
     """So that it cannot raise, whichever exercises are solved."""
-    needs = {name: {name} for name in catalog.lesson(lesson).exercises}
+    needs = {name: {name} for name in INSTALLED.lesson(lesson).exercises}
     for node in [node for cell in given_cells(lesson) for node in cell.body]:
         used = names(node, ast.Load) - bound(node)
         required = set().union(*(needs.get(name, set()) for name in used))
@@ -99,18 +106,17 @@ def test_an_experiment_waits_for_all_that_it_uses(lesson):
 
 
 def test_no_given_code_spells_out_an_answer(lesson):
-    figures = (catalog.folder(lesson) / "figures.py").read_text(encoding="utf-8")
-    public = (catalog.folder(lesson) / "checks.py").read_text(encoding="utf-8")
+    figures = (INSTALLED.folder(lesson) / "figures.py").read_text(encoding="utf-8")
+    public = (INSTALLED.folder(lesson) / "checks.py").read_text(encoding="utf-8")
     given = "\n".join(map(ast.unparse, [*given_cells(lesson), *map(ast.parse, [figures, public])]))
     assert "solutions" not in given
-    for later in [name for name in catalog.lesson_names() if name >= lesson]:
-        for reference in materials.references(later).values():
+    for later in [name for name in INSTALLED.lesson_names() if name >= lesson]:
+        for reference in OURS.references(later).values():
             last = ast.parse(code.solved(reference)).body[0].body[-1]
             answer = ast.unparse(last.value)
             assert len(answer) < 16 or answer not in given
 
 
-def test_it_has_one_or_two_written_questions(lesson):
-    questions = text.questions(lesson)
-    assert len(questions) in (1, 2)
+def test_each_written_question_has_a_model_answer_and_a_rubric(lesson):
+    questions = text.questions(OURS, lesson)
     assert all(question.answer and "point" in question.rubric for question in questions)

@@ -11,6 +11,14 @@ def contents(download):
     }
 
 
+def attempts(download):
+    """The time and the files of each hand-in, in order."""
+    return [
+        (hand_in.submitted, {file.name: file.path.read_bytes() for file in hand_in.files})
+        for hand_in in download.hand_ins
+    ]
+
+
 def notes(download):
     return {h.students[0].id: " ".join(h.notes) for h in download.hand_ins if h.notes}
 

@@ -6,10 +6,10 @@ from datetime import datetime, timezone
 
 import pytest
 
-from autograde.lms import PlatformError
+from autograde.lms import PlatformError, Student
 from tests.lms import downloads as made
 from tests.lms.downloads import Person, write_folder, write_zip, zipped
-from tests.lms.looks import contents, notes
+from tests.lms.looks import attempts, contents, notes
 
 MARA = Person("101", "Mara", "Quill", {"a.ipynb": b"old a", "b.ipynb": b"old b"})
 LESSONS = ("01_perceptron", "07_batch_norm")
@@ -138,13 +138,16 @@ def test_another_assignments_worksheet_is_refused(tmp_path, read):
         read(made.moodle_zip(tmp_path / "d.zip", [MARA]), roster=roster)
 
 
-def test_blackboard_takes_the_last_attempt_with_a_notebook(tmp_path, read):
+def test_blackboard_gives_each_attempt_oldest_first(tmp_path, read):
     second = replace(MARA, files={"a b.ipynb": b"new"}, when=datetime(2026, 3, 3, 0, 30))
     third = replace(MARA, files={"a.pdf": b""}, when=datetime(2026, 3, 9))
     download = read(made.blackboard_zip(tmp_path / "d.zip", [third, second, MARA]))
-    assert contents(download) == {"u_101": {"a b.ipynb": b"new"}}
-    assert download.hand_ins[0].submitted == utc("2026-03-03 05:30")
-    assert "last attempt has no notebook" in notes(download)["u_101"]
+    assert list(contents(download)) == ["u_101"]
+    assert attempts(download) == [
+        (utc("2026-03-03 02:05"), MARA.files),
+        (utc("2026-03-03 05:30"), second.files),
+        (None, third.files),  # its receipt says EST, a day after the clocks changed
+    ]
 
 
 @pytest.mark.parametrize(("zone", "expected"), [("GMT", utc("2026-03-02 21:05")), ("PST", None)])
@@ -165,7 +168,11 @@ def test_brightspace_takes_each_file_from_its_last_upload(tmp_path, read):
     download = read(made.brightspace_zip(tmp_path / "d.zip", [third, second, MARA]))
     files = [("b.ipynb", b"old b"), ("a.ipynb", b"new a"), ("c.pdf", b"")]
     assert list(contents(download)["101"].items()) == files
-    assert download.hand_ins[0].submitted == utc("2026-03-10 04:07")
+    assert attempts(download) == [
+        (utc("2026-03-03 02:05"), MARA.files),
+        (utc("2026-03-10 04:07"), dict(files[:2])),
+        (utc("2026-03-10 04:07"), dict(files)),  # a PDF makes the notebooks no later
+    ]
     assert notes(download) == {"101": "Kept from an earlier upload: b.ipynb."}
 
 
@@ -185,16 +192,21 @@ s2: {":submitters": [{":sid": 0017}], ":created_at": 2026-03-01 14:00:00.5 Z}
 s3: {":submitters": [{":sid": "1", ":email": a@x}]}
 s4: {":submitters": [{":sid": "1", ":email": b@x}]}
 s5: {":submitters": []}
+s7: {":submitters": [{":sid": 0017}], ":created_at": 2026-03-01 15:00:00 Z}
 """
-    files = {f"s{n}/a.py": b"%d" % n for n in range(1, 7)}
+    files = {f"s{n}/a.py": b"%d" % n for n in range(1, 8)}
     download = read(write_zip(tmp_path / "d.zip", files | {"submission_metadata.yml": metadata}))
     assert contents(download) == {
         "0017": {"a.py": b"1"},
         "a@x": {"a.py": b"3"},
         "b@x": {"a.py": b"4"},
     }
-    assert download.hand_ins[0].students[0].name == "José"
-    assert sorted(item.name for item in download.unplaced) == ["s2", "s5", "s6"]
+    assert attempts(download)[:2] == [
+        (utc("2026-03-01 14:00"), {"a.py": b"2"}),
+        (utc("2026-03-01 15:00"), {"a.py": b"1"}),
+    ]
+    assert download.hand_ins[1].students[0].name == "José"
+    assert sorted(item.name for item in download.unplaced) == ["s5", "s6", "s7"]
 
 
 @pytest.mark.parametrize("metadata", ["", "a: [", "- 1", "a: 1", "a: {':submitters': 3}"])
@@ -277,10 +289,12 @@ def test_a_canvas_name_with_two_readings_needs_the_gradebook(tmp_path, read):
 )
 def test_brightspace_resubmissions_are_one_student(form, tmp_path, read):
     files = {form.format("Oct 5, 2026 304 PM"): b"new", form.format("Aug 29, 2026 208 PM"): b"old"}
-    [hand_in] = read(write_zip(tmp_path / "d.zip", files)).hand_ins
-    assert (hand_in.students[0].id, hand_in.students[0].name) == ("101", "Ann Lee")
-    assert [file.path.read_bytes() for file in hand_in.files] == [b"new"]
-    assert hand_in.submitted == utc("2026-10-05 19:04")
+    download = read(write_zip(tmp_path / "d.zip", files))
+    assert {h.students for h in download.hand_ins} == {(Student("101", "Ann Lee"),)}
+    assert [(time, *files.values()) for time, files in attempts(download)] == [
+        (utc("2026-08-29 18:08"), b"old"),
+        (utc("2026-10-05 19:04"), b"new"),
+    ]
 
 
 def test_blackboard_in_french(tmp_path, read):
@@ -291,7 +305,7 @@ def test_blackboard_in_french(tmp_path, read):
         files |= {f"TP 1_alee_Tentative_{stamp}_hw.ipynb": day}
     download = read(write_zip(tmp_path / "d.zip", files), zone="Europe/Paris")
     assert contents(download) == {"alee": {"hw.ipynb": b"lundi 5"}}
-    assert download.hand_ins[0].submitted == utc("2026-10-05 13:04")
+    assert [h.submitted for h in download.hand_ins] == [utc(f"2026-10-0{d} 13:04") for d in "45"]
 
 
 @pytest.mark.parametrize("wrapper", ["", "week 1/"])

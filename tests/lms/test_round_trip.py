@@ -49,7 +49,7 @@ def test_every_mark_reaches_its_student(platform, form, tmp_path, read, send):
     elif form != "zip":
         zipfile.ZipFile(path).extractall(tmp_path / "d" / ("week 1" * (form == "wrapped")))
         path = tmp_path / "d"
-    download = read(path)
+    download = read(path, roster=template if platform == "moodle" else None)
     assert (download.platform, download.unplaced, notes(download)) == (platform, (), {})
     assert contents(download)[CLASS[0].id_on(platform)] == {"hw 1.ipynb": b"17.5"}
     marks = [replace(m, origin=json.loads(json.dumps(m.origin))) for m in marks_of(download)]
@@ -63,7 +63,7 @@ def test_every_mark_reaches_its_student(platform, form, tmp_path, read, send):
 @pytest.mark.parametrize("platform", MAKERS)
 def test_a_withheld_total_is_reported_and_never_written(platform, tmp_path, read, send):
     path, template = files_for(platform, tmp_path, CLASS[:4])
-    a, b, c, d = marks_of(read(path))
+    a, b, c, d = marks_of(read(path, roster=template if platform == "moodle" else None))
     marks = [
         replace(a, withheld="awaiting a manual mark"),
         replace(b, total=None),
@@ -104,7 +104,8 @@ def test_namesakes_are_told_apart_by_id(platform, tmp_path, read, send):
     path, template = files_for(
         platform, tmp_path, [CLASS[0], replace(CLASS[0], id="7", files={"a.py": b"1"})]
     )
-    exported = send(platform, marks_of(read(path)), template)
+    download = read(path, roster=template if platform == "moodle" else None)
+    exported = send(platform, marks_of(download), template)
     assert exported_totals(platform, exported.files[0]) == {"101": 17.5, "7": 1}
 
 
@@ -133,28 +134,30 @@ def test_a_username_in_the_folder_settles_brightspace_namesakes(tmp_path, read, 
     assert exported_totals("brightspace", exported.files[0]) == {"101": None, "7": 17.5}
 
 
-@pytest.mark.parametrize("with_roster", [True, False])
-def test_moodle_groups_whose_ids_are_also_students_ids(with_roster, tmp_path, read, send, page):
-    path, template = files_for("moodle", tmp_path, TEAM)
-    download = read(path, roster=template if with_roster else None)
-    assert [len(h.students) for h in download.hand_ins] == [1 + with_roster] * 2
-    exported = send("moodle", marks_of(download, page=page), template)
-    assert exported_totals("moodle", exported.files[0]) == TEAM_TOTALS
-    assert set(zipfile.ZipFile(exported.files[1]).namelist()) == {
+@pytest.mark.parametrize("layout", ["/", "_"])
+def test_moodle_groups_whose_ids_are_also_students_ids(layout, tmp_path, read, send, page):
+    path = made.moodle_zip(tmp_path / "d.zip", TEAM, layout)
+    template = made.moodle_template(tmp_path / "t.csv", TEAM)
+    download = read(path, roster=template)
+    assert [len(h.students) for h in download.hand_ins] == [2, 2]
+    marks = marks_of(download, page=page)
+    grades, feedback = send("moodle", marks, template).files
+    assert exported_totals("moodle", grades) == TEAM_TOTALS
+    assert set(zipfile.ZipFile(feedback).namelist()) == {
         f"{p.name}_{p.id}_assignsubmission_file_/feedback.html" for p in TEAM
     }
+    assert len(send("moodle", marks).files) == 2
 
 
-@pytest.mark.parametrize("with_roster", [True, False])
-def test_moodle_groups_without_folders(with_roster, tmp_path, read, send, page):
-    path = made.moodle_zip(tmp_path / "d.zip", TEAM, after_plugin="_")
-    template = made.moodle_template(tmp_path / "t.csv", TEAM)
-    marks = marks_of(read(path, roster=template if with_roster else None), page=page)
-    assert exported_totals("moodle", send("moodle", marks, template).files[0]) == TEAM_TOTALS
-    assert len(send("moodle", marks).files) == 1 + with_roster  # no page for a group's number
-    alone = made.moodle_template(tmp_path / "t.csv", [replace(p, group="") for p in TEAM])
-    if not with_roster:
-        assert not any(exported_totals("moodle", send("moodle", marks, alone).files[0]).values())
+@pytest.mark.parametrize("layout", ["/", "_"])
+def test_a_moodle_groups_number_gets_no_mark_and_no_page(layout, tmp_path, read, send, page):
+    download = read(made.moodle_zip(tmp_path / "d.zip", TEAM, layout))
+    assert [len(h.students) for h in download.hand_ins] == [1, 1]
+    marks = marks_of(download, page=page)
+    assert [file.name for file in send("moodle", marks).files] == ["MLP 1-totals.csv"]
+    exported = send("moodle", marks, made.moodle_template(tmp_path / "t.csv", TEAM))
+    assert exported_totals("moodle", exported.files[0]) == dict.fromkeys(TEAM_TOTALS)
+    assert "no row" in said(exported, "31")
 
 
 @pytest.mark.parametrize("platform", ["canvas", "moodle", "blackboard", "brightspace"])
@@ -166,15 +169,6 @@ def test_a_workbook_gives_what_its_csv_gives(platform, tmp_path, read, send):
     grades = send(platform, marks_of(download), workbook).files[0]
     assert grades.suffix == ".csv"
     assert exported_totals(platform, grades) == TOTALS | {"105": None}
-
-
-def test_an_unknown_moodle_group_is_not_the_student_with_its_number(tmp_path, read, send, page):
-    path = made.moodle_zip(tmp_path / "d.zip", [replace(TEAM[1], group="Renamed")])
-    marks = marks_of(read(path), page=page)
-    exported = send("moodle", marks, made.moodle_template(tmp_path / "t.csv", TEAM))
-    assert exported_totals("moodle", exported.files[0]) == dict.fromkeys(TEAM_TOTALS)
-    assert "no row" in said(exported, "31")
-    assert [file.name for file in send("moodle", marks).files] == ["MLP 1-totals.csv"]
 
 
 def test_gradescope_groups(tmp_path, read, send):

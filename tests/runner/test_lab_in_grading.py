@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from autograde import lab
-from autograde.build import code, materials
+from autograde.build import code
+from autograde.build.materials import OURS
 from autograde.lessons.linear_layer import figures
 from autograde.runner.child.lab import STAND_INS
 from autograde.runner.limits import Limits
@@ -60,7 +61,7 @@ def test_what_cannot_be_real_raises(runner, expression, said):
 
 
 def with_a_bar():
-    source = code.solved(materials.references("06_training")["train"])
+    source = code.solved(OURS.references("06_training")["train"])
     assert "in range(epochs):" in source
     return source.replace("in range(epochs):", "in lab.progress(range(epochs), 'Epochs'):")
 

@@ -5,6 +5,7 @@ import functools
 import importlib
 import inspect
 
+from autograde.submission.handed_out import Master
 from tests.submission.damage import code, markdown
 
 LESSONS = ["01_perceptron", "02_linear_layer", "03_activations", "05_softmax_cross_entropy"]
@@ -61,3 +62,7 @@ def notebook(lesson, solved=True):
         cell.setdefault("id", f"cell-{number}")
     metadata = {"autograde": {"lesson": lesson}}
     return {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
+
+
+QUESTIONS = {f"question-{name}": name for name in WRITTEN}
+MASTERS = [Master.of(lesson, notebook(lesson, solved=False), QUESTIONS) for lesson in LESSONS]

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from autograde.submission.answers import Master, Unreadable, read_submission
+from autograde.submission.answers import Unreadable, read_submission
 from autograde.submission.choosing import Candidate, choose
 from tests.submission.damage import answers, code, markdown, position, remove
-from tests.submission.made_up_lessons import LESSONS, WRITTEN, functions, notebook
+from tests.submission.made_up_lessons import LESSONS, MASTERS, WRITTEN, functions, notebook
 
-MASTERS = [Master.of(lesson, notebook(lesson, solved=False)) for lesson in LESSONS]
 NORM = "07_batch_norm"
 
 
@@ -162,8 +161,9 @@ def test_a_stray_cell_under_a_questions_heading_is_not_added_to_its_answer(read)
 def test_the_fullest_file_is_chosen_and_a_written_answer_in_another_is_pointed_out(read):
     full, bare = read(solved(NORM), "a.ipynb"), read(notebook(NORM, solved=False), "b.ipynb")
     bare = replace(bare, written={"why": "Because."})
+    full, bare = (Candidate(it.name, it.form, it.code, it.written) for it in (full, bare))
     for files in ([full, bare], [bare, full]):
-        choice = choose(list(map(Candidate, files)))
+        choice = choose(files)
         assert choice.left == [full]
         assert "a.ipynb was marked because it answers the most exercises" in choice.notes[0]
         assert choice.notes[1] == "b.ipynb holds a written answer that a.ipynb lacks."

@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 from nbconvert import PythonExporter
 
-from autograde.submission.answers import Master, Unreadable, read_submission
+from autograde.submission.answers import Unreadable, read_submission
 from tests.submission.damage import DAMAGES, UNREADABLE, answers, code
-from tests.submission.made_up_lessons import LESSONS, WRITTEN, functions, notebook
+from tests.submission.made_up_lessons import MASTERS, WRITTEN, functions, notebook
 
-MASTERS = [Master.of(lesson, notebook(lesson, solved=False)) for lesson in LESSONS]
 QUIET = {
     "intact",
     "saved_by_colab",
