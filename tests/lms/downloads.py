@@ -104,9 +104,10 @@ def _clock(when):
     return f"{when.hour % 12 or 12}:{when:%M}", "AM" if when.hour < 12 else "PM"
 
 
-def canvas_zip(path, people):
+def canvas_zip(path, people, first=9930001):
+    """Canvas counts its attachments upwards, here from `first`."""
     files = {}
-    for attachment, (p, name, content) in enumerate(_uploads(people), 9930001):
+    for attachment, (p, name, content) in enumerate(_uploads(people), first):
         owner = re.sub(r"\W", "", p.group or p.last + p.first).lower() + "_LATE" * p.late
         files[f"{owner}_{p.id}_{attachment}_{name}"] = content
     return write_zip(path, files)
