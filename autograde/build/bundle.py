@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cache
 
 from autograde.build import code, keys, notebook
 from autograde.build.edition import Edition, Json, Points, cell
@@ -57,6 +58,11 @@ def lesson_files(materials: Materials, sheet: Sheet) -> Files:
     return files | {f"autograde/lessons/{module_of(sheet.lesson)}/{STORED}": stored.encode()}
 
 
+@cache
+def _built_on(materials: Materials, lesson: str) -> Files:
+    return lesson_files(materials, replace(keys.sheet(materials, lesson), hints={}))
+
+
 @dataclass(frozen=True)
 class Bundler:
     """`given_away` are the lessons whose answers may be handed out."""
@@ -80,8 +86,12 @@ class Bundler:
         """With the checks of earlier lessons, a notebook can tell that the student's own
         functions from those pass, and use them."""
         files = engine(ENGINE)
+        own = {lesson.name for lesson in lessons}
         for sheet in self._sheets(lessons):
-            files |= lesson_files(self.materials, sheet)
+            if sheet.lesson in own:
+                files |= lesson_files(self.materials, sheet)
+            else:
+                files |= _built_on(self.materials, sheet.lesson)
         for lesson in (lesson for lesson in lessons if lesson.edition.figures):
             path = f"autograde/lessons/{module_of(lesson.name)}/figures.py"
             files[path] = lesson.edition.figures.encode()
@@ -108,11 +118,11 @@ class Bundler:
         return notebook.dumps(book).encode()
 
     def _sheets(self, lessons: list[SetLesson]) -> list[Sheet]:
-        """Theirs and, without hints, those of the lessons that they build on, however far back."""
+        """Theirs, and those of the lessons that they build on, however far back."""
         found = list(map(self._as_set, lessons))
         for sheet in found:
             homes = set(sheet.earlier.values()) - {each.lesson for each in found}
-            found += [replace(keys.sheet(self.materials, n), hints={}) for n in sorted(homes)]
+            found += [keys.sheet(self.materials, n) for n in sorted(homes)]
         return found
 
     def _as_set(self, lesson: SetLesson) -> Sheet:

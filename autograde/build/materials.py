@@ -3,6 +3,7 @@
 import ast
 import importlib
 import inspect
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -89,6 +90,7 @@ class Materials:
         ]
 
 
+@cache
 def _public(source: Source) -> list[Path]:
     paths = [path for name in PUBLIC if (path := source.path / f"{name}.py").exists()]
     for path in paths:

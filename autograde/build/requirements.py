@@ -3,6 +3,7 @@
 import ast
 import sys
 from collections.abc import Iterator
+from functools import cache
 
 from autograde.build import code
 from autograde.build.edition import Edition, Text
@@ -23,8 +24,7 @@ PARTS_OF_MATPLOTLIB = ("cycler", "mpl_toolkits")
 
 
 def requirements(materials: Materials, editions: list[Edition]) -> list[str]:
-    sources = (source for edition in editions for source in _code(materials, edition))
-    imported = {name for source in sources for name in _imports(source)}
+    imported = {name for e in editions for source in _code(materials, e) for name in _in(source)}
     others = imported - {*OURS, *PARTS_OF_MATPLOTLIB, *sys.stdlib_module_names}
     return sorted(RELEASES.get(name, name) for name in {*ALWAYS, *others})
 
@@ -35,6 +35,11 @@ def _code(materials: Materials, edition: Edition) -> Iterator[str]:
     for path in materials.public_modules(edition.lesson).values():
         yield path.read_text(encoding="utf-8")
     yield from code.library(materials.references(edition.lesson).values()).values()
+
+
+@cache
+def _in(source: str) -> frozenset[str]:
+    return frozenset(_imports(source))
 
 
 def _imports(source: str) -> Iterator[str]:

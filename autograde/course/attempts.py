@@ -54,7 +54,7 @@ def versions(
     for number, attempt in enumerate(attempts, 1):
         attempt = replace(attempt, time=entered.get(attempt.content, attempt.time))
         found.append(_after(found[-1] if found else None, number, attempt, lessons))
-    return [_mended(version, mends) for version in found]
+    return [_mended(version, mends, found[: version.number]) for version in found]
 
 
 def _recency(row: Attempt) -> tuple[int, tuple[float, ...], int]:
@@ -139,13 +139,17 @@ def _after(before: Version | None, number: int, attempt: Attempt, lessons: list[
     return Version(number, attempt, counted, picks, offered, files, notes)
 
 
-def _mended(version: Version, mends: list[Attempt]) -> Version:
+def _mended(version: Version, mends: list[Attempt], so_far: list[Version]) -> Version:
     """A file that staff gave stands in for one of the student's, whose time it keeps."""
     picks, files = dict(version.picks), dict(version.files)
+    used = [each for each in so_far if each.attempt is version.counted]
     for mend in mends:
         for lesson, pick in mend.picks.items():
             theirs = version.offered.get(lesson)
             if pick.replaces == (theirs.key if theirs else EMPTY):
-                picks[lesson] = pick, picks[lesson][1] if theirs else version.counted
+                sent = [each for each in so_far if lesson in each.attempt.picks][-1:]
+                picks[lesson] = pick, sent[0].attempt if sent else version.counted
                 files |= mend.files
-    return replace(version, picks=picks, files=files)
+                used += sent
+    counted = max(used, key=lambda each: each.number).attempt
+    return replace(version, picks=picks, files=files, counted=counted)

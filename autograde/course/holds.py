@@ -16,7 +16,10 @@ AFRESH = "autograde grade DOWNLOAD --roster WORKSHEET --course {course}"
 
 # The most pressing first, each with its title and the command that settles it.
 KINDS = {
-    "deadline": ("A deadline that looks mistyped", f"mend it in course.toml or, if it is meant: {ACCEPT}"),
+    "deadline": (
+        "A deadline that looks mistyped",
+        f"mend it in course.toml or, if it is meant: {ACCEPT}",
+    ),
     "ungraded": ("Not graded yet", GRADE),
     "unreadable": ("Files that cannot be read", MEND),
     "ambiguous": ("Two notebooks that disagree", MEND),

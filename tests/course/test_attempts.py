@@ -100,6 +100,9 @@ def test_a_damaged_resubmission_waits_for_a_person(tmp_path):
     assert totals(course) == [None]
     autograde("accept", ON_TIME.username, "--course", course, *IN)
     assert totals(course) == [7]
+    (tmp_path / "mended.ipynb").write_bytes(RIGHT)
+    autograde("grade", tmp_path / "mended.ipynb", "--student", LATE.username, "--course", course)
+    assert totals(course) == [9]
 
 
 @pytest.mark.parametrize("platform", ["blackboard", "brightspace"])

@@ -24,14 +24,20 @@ def test_the_demo_goes_from_a_canvas_zip_to_the_upload_and_can_be_run_again(tmp_
     course = tmp_path / "demo"
     said = autograde("demo", "--course", course)
     assert "Read as canvas" in said
-    assert "30/30" in said
+    assert "29/29" in said
     assert f"Class page: {course.resolve() / 'report.html'}" in said
     with zipfile.ZipFile(course / "made-up" / "submissions.zip") as download:
         assert sum(name.endswith(".ipynb") for name in download.namelist()) >= 30
 
     solved_one, blank_one = (result(course, id, demo.LESSON) for id in ("1001", "1002"))
     assert (solved_one["score"], blank_one["score"]) == (solved_one["max_score"], 0)
-    for shown in ("cannot be read", "Time-outs", "Repairs", "Flagged as late", "unbiased-variance"):
+    for shown in (
+        "cannot be read",
+        "Time-outs",
+        "Repairs",
+        "Lateness that is",
+        "unbiased-variance",
+    ):
         assert shown in page(course)
     totals, out = grades(course), course / "export" / demo.LESSON / "canvas"
     assert len(totals) == 30
@@ -44,7 +50,7 @@ def test_the_demo_goes_from_a_canvas_zip_to_the_upload_and_can_be_run_again(tmp_
     autograde("marks", write_table(tmp_path / "mine.csv", table), "--course", course, "--overwrite")
     assert grades(course)["1001"] == totals["1001"] - 1.75
     totals = grades(course)
-    assert "unchanged: 30" in autograde("demo", "--course", course)
+    assert "graded: 0; unchanged: 29" in autograde("demo", "--course", course)
     assert grades(course) == totals
 
 

@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from autograde.course import opening
 from autograde.judge.catalog import INSTALLED
 from tests.build.test_secrecy import handouts, on_disk, unpacked
 from tests.course.staff import FILE, LESSON, autograde, contents, new_course, set_policy
@@ -70,7 +69,9 @@ def test_an_assignment_closes_when_its_last_extension_and_its_grace_are_over(cou
     set_policy(course, f"{OWN}{times}\ngrace_minutes = 30")
     for minutes, expected in [(-60, False), (20, False), (40, True)]:
         now = datetime(2027, 2, 3, 12, tzinfo=UTC) + timedelta(minutes=minutes)
-        monkeypatch.setattr(opening, "datetime", type("Clock", (), {"now": lambda _, n=now: n}))
+        monkeypatch.setattr(
+            "autograde.course.course.datetime", type("Clock", (), {"now": lambda _, n=now: n})
+        )
         autograde("report", "--course", course)
         assert holds_the_answer(course) == expected
 

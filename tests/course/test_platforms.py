@@ -106,9 +106,11 @@ def test_a_mended_file_keeps_the_time_and_stands_until_new_work_comes(tmp_path):
         autograde("grade", *again, "--course", course)
         assert grades(course)["7715"] == 8
         assert "Staff gave this file" in page(course)
-    download, _ = moodle(tmp_path, [replace(PEOPLE[4], files={FILE: WRONG})])
+    download, _ = moodle(
+        tmp_path, [replace(PEOPLE[4], files={FILE: WRONG}, when=LATE.replace(hour=11))]
+    )
     autograde("grade", download, "--course", course, "--roster", worksheet)
-    assert grades(course)["7715"] == 7
+    assert grades(course)["7715"] == 5
     assert "Staff gave this file" not in page(course)
 
 
