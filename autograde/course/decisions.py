@@ -11,6 +11,8 @@ from autograde.course.people import Person
 from autograde.course.totals import Total, Totals
 
 RULES = ("last", "best", "last-on-time")
+# Accepting one of these gives 0 for an answer that nobody has looked at, so it has to be named.
+WORK_TO_DO = ("ungraded", "document", "unmarked")
 
 
 def _total(course: Course, it: Assignment, student: str) -> Total:
@@ -30,7 +32,8 @@ def accept(
     count = 0
     for total in [_total(course, it, student)] if student else Totals(course, it):
         for hold in total.standing.doubts:
-            if hold.accepted == undo and kind in (None, hold.kind):
+            is_meant = hold.kind == kind if kind else undo or hold.kind not in WORK_TO_DO
+            if hold.accepted == undo and is_meant:
                 subject = total.person.subject
                 course.record.add(
                     rows.Accepted(subject, it.first, hold.kind, hold.about, not undo, hold.cause)

@@ -114,7 +114,8 @@ class Totals:
 
     def _unsure(self, version: Version) -> bool:
         counted = version.counted
-        return not counted.time and (counted.late_flag or counted.platform in TIMED)
+        could_be_late = counted.late_flag or counted.by_staff or counted.platform in TIMED
+        return could_be_late and not counted.time
 
     def _doubts(self, person: Person, version: Version, s: Standing) -> Iterator[tuple[str, str]]:
         it, statuses = self.assignment, self.facts.about(person, Status)
@@ -129,7 +130,7 @@ class Totals:
         at_stake = s.so_far or any(part.awaiting for part in s.parts)
         if it.deadline and it.late_penalty and at_stake and self._unsure(version):
             flagged = "Canvas says that it is late, but not by how much."
-            unknown = "The download gives no time for it that can be used."
+            unknown = "It came with no time that can be used."
             yield "late", flagged if version.counted.late_flag else unknown
         if self._doubt and at_stake:
             before = self._doubt.before

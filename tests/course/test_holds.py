@@ -160,3 +160,16 @@ def test_a_course_without_its_record_is_refused(tmp_path):
     course = new_course(tmp_path)
     (course / "record").rename(tmp_path / "elsewhere")
     assert "record is missing" in refusal("report", "--course", course)
+
+
+def test_an_emailed_file_has_no_time_and_its_unmarked_answers_are_not_accepted_in_passing(tmp_path):
+    course = new_course(tmp_path, POLICY.replace("written = false", "") + "2026-03-02")
+    (tmp_path / "ann.ipynb").write_bytes(MARA.files[FILE])
+    assert "ann is new to the course" in autograde(
+        "grade", tmp_path / "ann.ipynb", "--course", course
+    )
+    assert exported(course) == ["Held (late)"]
+    autograde("accept", "ann", "--course", course, *IN)
+    assert exported(course) == ["Held (unmarked)"]
+    autograde("accept", "ann", "--course", course, *IN, "--hold", "unmarked")
+    assert exported(course) == [10]
