@@ -27,7 +27,9 @@ def release(
     with reading(course, create=True) as it:
         releases.take_own_lessons(it)
         it.record.commit()
-    with changing(course) as it:
+    with changing(course):
+        pass
+    with reading(course) as it:
         handouts.release(it)
         summaries.released(course, it, packing.write_zips(it) if gradescope else [])
 

@@ -1,6 +1,6 @@
 """An open course: its folder, its settings, its record, and what follows from them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from autograde.course.files import CourseError, Folder, digest
 from autograde.course.outputs import Outputs
 from autograde.course.people import People
 from autograde.course.record import Record
-from autograde.course.rows import DueDate, Released, Status
+from autograde.course.rows import Applied, DueDate, Released, Status
 from autograde.course.settings import Settings
 from autograde.runner.limits import Limits
 
@@ -64,10 +64,13 @@ class Course:
     def given_away(self) -> frozenset[str]:
         """The lessons whose answers may go into handouts, since no mark hangs on them now."""
         granted = {(row.lesson, row.extension) for row in self.record.all(Status)}
+        # A deadline that looks mistyped is not applied, and gives nothing away.
+        applied = {row.lesson: row.deadline for row in self.record.all(Applied)}
         still_open = {
             part.name
             for it in self.assignments.values()
-            if not it.is_closed(self.now, [t for n, t in granted if t and n in it.lessons])
+            for each in (it, replace(it, deadline=applied.get(it.first, it.deadline)))
+            if not each.is_closed(self.now, [t for n, t in granted if t and n in it.lessons])
             for part in it.parts
             if part.points
         }

@@ -44,6 +44,11 @@ def take_entries(course: Course) -> None:
     if path.exists() and path.stat().st_size:
         with gradebook(path, writing=False) as book:
             _take(course, book)
+    elif any(row.marks for row in course.record.all(Shown)):
+        course.notes.append(
+            "gradebook.db was gone. It is written again from the record, which has every mark but "
+            "those entered in formgrader since the last autograde command."
+        )
 
 
 def _take(course: Course, book: Gradebook) -> None:

@@ -6,8 +6,8 @@ in `submitted/`, their results in `results/`, and people's marks in nbgrader's g
 
 import json
 import re
-import shutil
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -70,7 +70,14 @@ def migrate(course: Course) -> None:
 
 def clear_away(folder: Folder) -> None:
     """Once the record has all that these said."""
-    shutil.rmtree(folder.root / "handins", ignore_errors=True)
+    if not is_format_1(folder):
+        return
+    hand_ins = folder.root / "handins"
+    for path in [*hand_ins.glob("*.json"), *hand_ins.glob("*/*.json")]:
+        path.unlink()
+    for path in [*hand_ins.glob("*/"), hand_ins]:
+        with suppress(OSError):  # someone's own files keep their folder
+            path.rmdir()
     for path in _masters(folder):
         path.unlink()
 

@@ -173,3 +173,13 @@ def test_an_emailed_file_has_no_time_and_its_unmarked_answers_are_not_accepted_i
     assert exported(course) == ["Held (unmarked)"]
     autograde("accept", "ann", "--course", course, *IN, "--hold", "unmarked")
     assert exported(course) == [10]
+
+
+def test_a_mistyped_deadline_gives_no_answers_away(tmp_path):
+    course = new_course(tmp_path, POLICY + "2099-03-02")
+    answer = course / "source/04_mlp_forward/solutions/linear_layer.py"
+    autograde("grade", blackboard_zip(tmp_path / "d.zip", [MARA]), "--course", course)
+    for deadline, is_given in [("2019-03-02", False), ("2026-03-02", True)]:
+        set_policy(course, POLICY + deadline)
+        autograde("report", "--course", course)
+        assert answer.exists() == is_given

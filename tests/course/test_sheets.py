@@ -186,7 +186,7 @@ def test_no_mark_goes_with_the_gradebook(course):
     give_mark(course, "007", QUESTION, 1)
     autograde("report", "--course", course)
     (course / "gradebook.db").unlink()
-    autograde("sheets", "--course", course)
+    assert "gradebook.db was gone" in autograde("sheets", "--course", course)
     assert [row[2:4] for row in read(course)[5:]] == [["1", ""], ["2", "Good."]]
     with nbgrader_book(course) as book:
         assert book.find_submission(LESSON, "ann").score == grades(course)["ann"] == 12

@@ -13,7 +13,7 @@ from autograde.build.materials import OURS
 from autograde.course import migration
 from tests.build.test_secrecy import everything_leaked
 from tests.course.staff import LESSON, autograde, contents, grades, page, rows
-from tests.lms.downloads import exported_totals, write_table
+from tests.lms.downloads import exported_totals, write_folder, write_table
 
 ARCHIVE = Path(__file__).with_name("format-1.tar.xz")
 TOTALS = {"7711": 14, "7712": 10.5, "7713": 11.2, "7714": 0, "7715": 9.5, "7716": 14}
@@ -97,3 +97,12 @@ def test_a_sheet_that_went_out_in_format_1_comes_back(frozen):
             row[2] = "1"
         autograde("marks", write_table(frozen / "in.csv", table), "--course", course, "--overwrite")
     assert grades(course) == TOTALS | {"7711": 12, "8811": 40.68, "8812": 25.35}
+
+
+def test_what_staff_keep_in_a_folder_named_handins_stays(frozen):
+    course = frozen / "course"
+    for name in ("7711/emailed.ipynb", "later/notes.json"):
+        write_folder(course / "handins", {name: b"{}"})
+        autograde("report", "--course", course)
+        assert (course / "handins" / name).exists()
+    assert len(contents(course / "handins")) == 2
