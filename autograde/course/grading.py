@@ -11,11 +11,11 @@ from pathlib import Path
 
 from autograde.course import releases, rosters, workers
 from autograde.course.course import Course
-from autograde.course.facts import Facts
 from autograde.course.files import CourseError, digest
 from autograde.course.intake import Intake
 from autograde.course.people import value_of
 from autograde.course.placing import Placed, Read, place
+from autograde.course.record_index import Facts
 from autograde.course.rows import DownloadNotes, Reading
 from autograde.course.scores import needs_verdict
 from autograde.course.workers import Job

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from autograde.course.attempts import EMPTY
 from autograde.course.course import Course
-from autograde.course.facts import Facts
 from autograde.course.files import digest
 from autograde.course.people import Person, handle, upload_handle
 from autograde.course.placing import Placed
+from autograde.course.record_index import Facts
 from autograde.course.rosters import utc
 from autograde.course.rows import Attempt, Known
 from autograde.lms import Origin, Student

@@ -6,8 +6,8 @@ from dataclasses import replace
 from autograde.build.bundle import SetLesson
 from autograde.build.edition import Item
 from autograde.course.attempts import Version
-from autograde.course.facts import Facts
 from autograde.course.files import digest
+from autograde.course.record_index import Facts
 from autograde.course.rows import Marked, Pick, Reading
 from autograde.judge.scoring.verdict import Finding, Verdict
 from autograde.report.standing import Part, Score

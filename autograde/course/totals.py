@@ -8,9 +8,9 @@ from autograde.course import holds, scores
 from autograde.course.assignments import Assignment
 from autograde.course.attempts import Version, has_newer_work, last_status
 from autograde.course.course import Course
-from autograde.course.facts import Facts
 from autograde.course.files import digest
 from autograde.course.people import Person
+from autograde.course.record_index import Facts
 from autograde.course.rows import Accepted, Adjusted, Applied, Chosen, Status
 from autograde.report.standing import Adjustment, Hold, Part, Standing
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from autograde.course import formgrader, grading, releases
 from autograde.course.course import Course
-from autograde.course.moves import Moves
+from autograde.course.moved_totals import Moves
 from autograde.course.rows import Released
 from autograde.course.totals import Totals
 

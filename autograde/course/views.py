@@ -10,7 +10,7 @@ from autograde.course import files
 from autograde.course.assignments import Assignment
 from autograde.course.course import Course
 from autograde.course.formgrader import Writer
-from autograde.course.moves import Moves
+from autograde.course.moved_totals import Moves
 from autograde.course.nbgrader_db import gradebook
 from autograde.course.refreshing import refresh
 from autograde.course.results import Result
@@ -99,6 +99,8 @@ def _overview(course: Course, totals: Totals) -> Overview:
     it = totals.assignment
     overview = Overview(it.name, it.maximum, shlex.quote(str(course.folder.root)))
     overview.download_notes = _download_notes(course, it.lessons)
+    if removed := [person.label for person in totals.facts.attempts if person not in totals]:
+        overview.notes.append(f"Left out with autograde remove: {', '.join(removed)}.")
     for id in sorted(it.extensions):
         if not any(person in totals for person in course.people.find(id, it.lessons)):
             overview.notes.append(f"{id} has an extension, but no hand-in.")

@@ -91,7 +91,7 @@ def test_a_phantom_is_removed_and_can_be_put_back(tmp_path):
     work = hand_in(tmp_path / "work", ann=solved(), Untitled=solved())
     autograde("grade", work, "--course", course)
     assert "10 of 10 -> no total" in autograde("remove", "Untitled", "--course", course)
-    autograde("grade", work, "--course", course)
+    assert "with autograde remove: Untitled." in autograde("grade", work, "--course", course)
     assert grades(course) == {"ann": 10}
     assert not list(course.glob("*/Untitled"))
     autograde("remove", "Untitled", "--course", course, "--undo")
