@@ -88,6 +88,7 @@ def library(functions: Iterable[Function]) -> dict[str, str]:
     }
 
 
+@cache
 def as_cell(answer: Answer) -> str:
     """A mistake or an accepted answer as a student could have typed it.
 

@@ -80,9 +80,7 @@ def sheets(course: CourseDir) -> None:
     from autograde.course.marking_sheets import write_sheets
 
     with changing(course) as it:
-        written, problems = write_sheets(it)
-    for line in [f"Wrote {path}" for path in written] + problems or ["There is nothing to mark."]:
-        say(line)
+        summaries.sheets(*write_sheets(it))
 
 
 @app.command()
@@ -174,6 +172,7 @@ def upgrade(
 def demo(course: CourseDir = Path("demo-course"), jobs: Jobs = None) -> None:
     """Make up a class from the known mistakes, then grade, mark and export it."""
     from autograde.course import demo as made_up
+    from autograde.course.marking_sheets import write_sheets
 
     made_up.claim(course)
     with reading(course, create=True, policy=made_up.SETTINGS) as it:
@@ -181,7 +180,8 @@ def demo(course: CourseDir = Path("demo-course"), jobs: Jobs = None) -> None:
     say(f"Made up a class of {made_up.SIZE}, as Canvas would hand it over: {download}")
     grade(download, course, jobs, unconfined=True)  # all of its code is ours
     say("\nNext, made-up marks for the written answers go out and come back in marking sheets.")
-    sheets(course)
+    with reading(course) as it:
+        summaries.sheets(*write_sheets(it))
     with suppress(typer.Exit):
         marks(made_up.fill_in(course), course)
     say("\nLast, the files for Canvas.")

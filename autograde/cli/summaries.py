@@ -63,6 +63,11 @@ def graded(run: Graded) -> None:
     _some(run.notes)
 
 
+def sheets(written: list[Path], problems: list[str]) -> None:
+    for line in [f"Wrote {path}" for path in written] + problems or ["There is nothing to mark."]:
+        say(line)
+
+
 def moved(lines: list[str], title: str = "Totals that moved") -> None:
     if lines:
         say(f"{title}: {len(lines)}")

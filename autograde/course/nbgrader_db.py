@@ -138,8 +138,8 @@ def _checksum(cell: dict[str, Any]) -> str:
 @contextmanager
 def gradebook(path: Path, writing: bool) -> Iterator[Gradebook]:
     """While it is open for writing, formgrader waits, so no mark can slip in unseen."""
-    if writing and not (path.exists() and path.stat().st_size):
-        _create(path)
+    if writing:
+        ensure_gradebook(path)
     try:
         with closing(sqlite3.connect(path, timeout=60)) as db:
             db.row_factory = sqlite3.Row
@@ -156,7 +156,9 @@ def gradebook(path: Path, writing: bool) -> Iterator[Gradebook]:
         ) from None
 
 
-def _create(path: Path) -> None:
+def ensure_gradebook(path: Path) -> None:
+    if path.exists() and path.stat().st_size:
+        return
     from alembic.migration import MigrationContext
     from alembic.script import ScriptDirectory
     from nbgrader import api

@@ -3,6 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from autograde.course import formgrader, migration, privacy, releases
 from autograde.course.assignments import assignments
 from autograde.course.course import Course
 from autograde.course.files import CourseError, Folder
+from autograde.course.nbgrader_db import ensure_gradebook
 from autograde.course.outputs import Outputs
 from autograde.course.record import DATABASE, new_record, open_record
 from autograde.course.refreshing import refresh
@@ -70,8 +72,11 @@ def _begin(course: Course) -> None:
         migration.migrate(course)
         course.notes.append("The course folder is now in format 2, with the marks that it had.")
     else:
-        for edition in releases.installed(course.materials).values():
-            course.record.add(Released(edition))
+        with ProcessPoolExecutor(1) as aside:  # each of the two takes a second
+            made = aside.submit(ensure_gradebook, course.folder.gradebook)
+            for edition in releases.installed(course.materials).values():
+                course.record.add(Released(edition))
+            made.result()
     releases.note_handouts(course)
 
 

@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 
 from autograde.build.edition import cell
-from autograde.judge import answer_key
 from autograde.judge.catalog import INSTALLED
 from tests.course.staff import (
     FILE,
@@ -93,7 +92,7 @@ def test_its_marks_are_ours(course, tmp_path):
 
 
 def test_nothing_hidden_reaches_students(course):
-    hidden = answer_key.load(course / "hidden" / f"{LESSON}.json")
+    hidden = INSTALLED.load_keys(course / "hidden" / f"{LESSON}.json")
     expected = np.concatenate([np.ravel(e[0]) for e in hidden["numerical_gradient"].expected[1:3]])
     secrets = [(course / "hidden" / "seed").read_text().strip(), "x @ W.T + b"]
     secrets += [repr(float(number))[:10] for number in expected]
