@@ -50,15 +50,20 @@ def reading(root: Path, create: bool = False, policy: str | None = None) -> Iter
 def changing(
     root: Path, create: bool = False, policy: str | None = None, in_full: bool = False
 ) -> Iterator["Course"]:
+    with reading(root, create, policy) as course, kept_in_step(root, course, in_full):
+        yield course
+
+
+@contextmanager
+def kept_in_step(root: Path, course: "Course", in_full: bool = False) -> Iterator[None]:
     """Afterwards all views are written, and each total that moved is listed."""
     from autograde.course.opening import catch_up
     from autograde.course.views import publish
 
-    with reading(root, create, policy) as course:
-        catch_up(course)
-        summaries.upkeep(root, course)
-        yield course
-        published = publish(course)
-        summaries.moved(published.moved)
-        if in_full:
-            summaries.published(root, published.overviews)
+    catch_up(course)
+    summaries.upkeep(root, course)
+    yield
+    published = publish(course)
+    summaries.moved(published.moved)
+    if in_full:
+        summaries.published(root, published.overviews)

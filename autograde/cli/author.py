@@ -15,9 +15,9 @@ def new(
     course: CourseDir,
 ) -> None:
     """Start a lesson of the course's own, or its changes to a built-in one."""
-    from autograde.build import new_lesson, self_check
+    from autograde.build import new_lesson
 
-    with reading(course, create=True) as it, self_check.blaming(it.folder.lessons):
+    with reading(course, create=True) as it:
         for path in new_lesson.start(lesson, it.folder.lessons):
             say(f"Wrote {path}")
     say(f"Edit these, then run: autograde release --course {course}")

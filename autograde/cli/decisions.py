@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from autograde.cli.app import CourseDir, Only, Which, app, changing, reading
+from autograde.cli.app import CourseDir, Only, Which, app, changing, kept_in_step, reading
 from autograde.cli.terminal import say
 
 Who = Annotated[str, Argument(help="Any of their ids, or their email address.")]
@@ -86,8 +86,8 @@ def history(student: Who, course: CourseDir) -> None:
     """Show a student's attempts, and each change to their marks with its cause."""
     from autograde.course.history import history as lines
 
-    with changing(course) as it:
-        it.people.one(student)
     with reading(course) as it:
+        with kept_in_step(course, it):
+            it.people.one(student)
         for line in lines(it, student):
             say(line)

@@ -9,7 +9,16 @@ import typer
 from typer import Argument, Option
 
 from autograde.cli import summaries, terminal
-from autograde.cli.app import CourseDir, Jobs, Only, Unconfined, app, changing, reading
+from autograde.cli.app import (
+    CourseDir,
+    Jobs,
+    Only,
+    Unconfined,
+    app,
+    changing,
+    kept_in_step,
+    reading,
+)
 from autograde.cli.terminal import say
 
 
@@ -27,9 +36,8 @@ def release(
     with reading(course, create=True) as it:
         releases.take_own_lessons(it)
         it.record.commit()
-    with changing(course):
-        pass
-    with reading(course) as it:
+        with kept_in_step(course, it):
+            pass  # which settles the deadlines, and so what the handouts may give away
         handouts.release(it)
         summaries.released(course, it, packing.write_zips(it) if gradescope else [])
 
@@ -136,7 +144,7 @@ def export(
         options = exporting.ExportOptions(
             to.lower(), assignment, template, column, overwrite, scale
         )
-        summaries.exported(it, exporting.export(it, options))
+        summaries.exported(exporting.export(it, options))
 
 
 @app.command()

@@ -112,15 +112,11 @@ def pages(course: Path) -> None:
     say(f"Grades:     {course.resolve() / 'grades.csv'}")
 
 
-def exported(course: Course, done: dict[str, Upload]) -> None:
-    from autograde.course.totals import Totals
-    from autograde.course.views import deadlines
-
+def exported(done: dict[str, Upload]) -> None:
     for assignment, made in done.items():
         for path in made.files:
             say(f"Wrote {path}")
-        totals = Totals(course, course.named(assignment))
-        for line in deadlines(totals, {t.standing.student for t in totals if t.standing.penalty}):
+        for line in made.deadlines:
             say(line)
         moved(made.changed, "Changed since the last export")
         if made.problems:

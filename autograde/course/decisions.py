@@ -2,15 +2,17 @@
 
 import math
 from datetime import UTC
+from typing import get_args
 
 from autograde.course import holds, policy_values, rows
 from autograde.course.assignments import Assignment
 from autograde.course.course import Course
 from autograde.course.files import CourseError
 from autograde.course.people import Person
+from autograde.course.settings import Rule
 from autograde.course.totals import Total, Totals
 
-RULES = ("last", "best", "last-on-time")
+RULES = get_args(Rule)
 # Accepting one of these gives 0 for an answer that nobody has looked at, so it has to be named.
 WORK_TO_DO = ("ungraded", "document", "unmarked")
 

@@ -12,6 +12,7 @@ from autograde.course.files import CourseError
 from autograde.course.people import PUBLIC, kind_of, value_of
 from autograde.course.rows import Exported
 from autograde.course.totals import Total, Totals
+from autograde.course.views import deadlines
 from autograde.report import pages
 from autograde.report.notebooks import for_student
 
@@ -34,6 +35,7 @@ class Upload:
     problems: tuple[lms.Problem, ...]
     steps: tuple[str, ...]
     changed: list[str]  # since the last export
+    deadlines: list[str]
 
 
 def export(course: Course, options: ExportOptions) -> dict[str, Upload]:
@@ -78,21 +80,19 @@ def _upload(course: Course, it: Assignment, options: ExportOptions, listed: set[
     before = next(
         (row.totals for row in reversed(earlier) if row.platform == options.platform), None
     )
-    marks, totals, changed = [], dict[str, float](), []
+    totals, marks, changed = Totals(course, it), [], []
+    exported: dict[str, float] = {}
+    penalised = set()
     with tempfile.TemporaryDirectory() as scratch:
-        for total in Totals(course, it):
+        for total in totals:
             s = total.standing
             marks.append(_mark(it, total, options.platform, listed, Path(scratch, s.folder)))
-            totals |= {} if s.total is None else {total.person.subject: s.total}
-            was = (
-                next((before[h] for h in total.person.subjects if h in before), None)
-                if before
-                else None
-            )
-            if before is not None and was != s.total:
-                changed.append(
-                    f"{s.student}: {_in_words(was, 'nothing')} -> {_in_words(s.total, 'held')}"
-                )
+            if s.total is not None:
+                exported[total.person.subject] = s.total
+            if s.penalty:
+                penalised.add(s.student)
+            if before is not None:
+                changed += _change(total, before)
         made = lms.export(
             options.platform,
             marks,
@@ -104,7 +104,7 @@ def _upload(course: Course, it: Assignment, options: ExportOptions, listed: set[
             overwrite=options.overwrite,
             scale=options.scale,
         )
-    row = Exported(it.first, options.platform, totals, sent.values)
+    row = Exported(it.first, options.platform, exported, sent.values)
     if earlier[-1:] != [row]:
         course.record.add(row)
     course.record.commit()  # first: what we may have sent must never look like a person's
@@ -115,7 +115,14 @@ def _upload(course: Course, it: Assignment, options: ExportOptions, listed: set[
     # An earlier export's file would be uploaded beside marks that it no longer agrees with.
     for path in {*course.outputs.written_in(out), out / f"{it.name}-feedback.zip"} - {*paths}:
         course.outputs.remove(path)
-    return Upload(paths, made.problems, made.steps, changed)
+    return Upload(paths, made.problems, made.steps, changed, deadlines(totals, penalised))
+
+
+def _change(total: Total, before: dict[str, float]) -> list[str]:
+    s, was = total.standing, next((before[h] for h in total.person.subjects if h in before), None)
+    if was == s.total:
+        return []
+    return [f"{s.student}: {_in_words(was, 'nothing')} -> {_in_words(s.total, 'held')}"]
 
 
 def _in_words(total: float | None, otherwise: str) -> str:

@@ -9,7 +9,7 @@ from autograde.course.attempts import Version
 from autograde.course.files import digest
 from autograde.course.record_index import Facts
 from autograde.course.rows import Marked, Pick, Reading
-from autograde.judge.scoring.verdict import Finding, Verdict
+from autograde.judge.scoring.verdict import Verdict
 from autograde.report.standing import Part, Score
 
 BY_STAFF = "Staff gave this file in place of the one handed in, whose time stands."
@@ -58,8 +58,7 @@ def _automatic(
     if unreadable:
         return score
     if reading is None:
-        absent = [Finding(None, "The hand-in does not hold this notebook.")]
-        verdict = Verdict(item.id, "not_attempted", 0, points, absent)
+        verdict = Verdict.not_handed_in(item.id, points)
         return replace(score, auto=0.0, verdict=verdict if item.kind == "function" else None)
     score = replace(score, excused=not facts.was_set(reading, item.id))
     if item.kind == "written":

@@ -15,6 +15,7 @@ from autograde.course.files import CourseError
 from autograde.course.policy_values import moment, per_cent, rule, zone
 from autograde.runner.limits import Limits
 
+Rule = Literal["last", "best", "last-on-time"]  # which attempt counts
 Moment = Annotated[datetime, BeforeValidator(moment), Field(strict=True)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False, strict=True)]
 
@@ -30,7 +31,7 @@ class Policy(BaseModel):
         default=0, ge=0, le=100, strict=True
     )
     grace_minutes: float = Field(default=0, ge=0, le=1e6, strict=True)
-    attempt: Annotated[Literal["last", "best", "last-on-time"], BeforeValidator(rule)] = "last"
+    attempt: Annotated[Rule, BeforeValidator(rule)] = "last"
     groups: list[list[str | int]] = []
 
 

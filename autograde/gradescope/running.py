@@ -14,7 +14,7 @@ from autograde.course.files import Folder
 from autograde.course.marker import LessonMarker, MachineFault
 from autograde.course.results import Result
 from autograde.judge import card
-from autograde.judge.scoring.verdict import Finding, Status, Verdict
+from autograde.judge.scoring.verdict import NOT_ASKED, Finding, Status, Verdict
 from autograde.lms.archive.litter import before_litter, is_support
 from autograde.runner.limits import Limits
 from autograde.runner.protection import protection
@@ -26,7 +26,6 @@ OVERTIME = (
     "Gradescope's time ran out, so an answer may have earned more than is shown. Mend any earlier "
     "function that fails, which makes this quicker, or ask the staff to grade your notebook."
 )
-NOT_ASKED = "Your notebook did not ask for this, so it earns your average on the rest."
 WORK = (".ipynb", ".py", ".md")
 UNFINISHED = "The grader did not finish, so this is not your whole mark. Please tell the staff."
 
@@ -50,8 +49,7 @@ def main(root: Path) -> None:
                 marker = LessonMarker(OURS, OURS.catalog.sheet(lesson), hidden)
                 result, why = _mark(runner, marker, found[lesson], points, facts["asked"])
             else:
-                absent = [Finding(None, "The hand-in does not hold this notebook.")]
-                zeros = [Verdict(id, "not_attempted", 0, p, absent) for id, p in points.items()]
+                zeros = [Verdict.not_handed_in(id, p) for id, p in points.items()]
                 result = Result("", lesson, sum(points.values()), zeros)
                 why = [f"No notebook for {lesson} could be read, so it counts as 0."]
             results.append(result)

@@ -69,9 +69,7 @@ def begin(lesson: str, namespace: dict[str, Any]) -> None:
 
 def _is_older(document: Document, sheet: Sheet) -> bool:
     """A handout comes with its own engine, so it never is."""
-    tag = document.metadata.get("autograde")
-    built = tag.get("built") if isinstance(tag, dict) else None
-    return bool(sheet.answers and built) and built not in sheet.built
+    return bool(sheet.answers and document.built) and document.built not in sheet.built
 
 
 def _with_its_items(sheet: Sheet, document: Document) -> Sheet:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from autograde.judge import card
+from autograde.judge.scoring.verdict import NOT_ASKED
 from autograde.report.standing import Score, Standing
 
 
@@ -11,7 +12,7 @@ def item_card(item: Score) -> str:
     if item.manual is not None and item.auto is not None and item.manual != item.auto:
         notes.append(f"Staff changed this mark from {item.auto:g} to {item.manual:g}.")
     if item.excused and item.manual is None:
-        notes.append("Your notebook did not ask for this, so it earns your average on the rest.")
+        notes.append(NOT_ASKED)
     if item.extra:
         notes.append(f"This includes {item.extra:g} of extra credit.")
     if item.comment:

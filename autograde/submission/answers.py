@@ -47,8 +47,6 @@ def read_submission(
     written, recovered = written_answers(document.cells, master)
     altered = alterations(document.cells, master, program)
     notes = (*document.notes, *recognised, *altered, *program.notes, *recovered)
-    facts = document.metadata.get("autograde")
-    built = str(facts.get("built", "")) if isinstance(facts, dict) else ""
     return Submission(
-        master.lesson, program, written, notes, name, document.form, master.key, built
+        master.lesson, program, written, notes, name, document.form, master.key, document.built
     )

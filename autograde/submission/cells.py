@@ -26,6 +26,12 @@ class Document:
     notes: tuple[str, ...] = ()
     form: str = "notebook"  # or "markdown", or "script"
 
+    @property
+    def built(self) -> str:
+        """The stamp of the notebook that it was made from, if its metadata still has that."""
+        facts = self.metadata.get("autograde")
+        return str(facts.get("built") or "") if isinstance(facts, dict) else ""
+
 
 @dataclass(frozen=True)
 class Statement:

@@ -94,8 +94,7 @@ def _editions_used(
     lessons: dict[str, list[Master]] = {}
     for master in reversed(masters):
         lessons.setdefault(master.lesson, []).append(master)
-    tag = document.metadata.get("autograde")
-    built = tag.get("built") if isinstance(tag, dict) else None
+    built = document.built
     for own in lessons.values():  # deleting a new item's cells does not make a notebook older
         if stamped := [n for n, master in enumerate(own) if built and master.built == built]:
             del own[stamped[-1] + 1 :]

@@ -40,9 +40,6 @@ class Marker:
         self.scheme, self.subject = scheme, subject
         self._verdicts: dict[str, Verdict] = {}
 
-    def mark_all(self) -> list[Verdict]:
-        return [self.mark(name) for name, points in self.scheme.sheet.points.items() if points]
-
     def mark(self, name: str) -> Verdict:
         if name not in self._verdicts:
             self._verdicts[name] = self._mark(name)

@@ -12,6 +12,7 @@ HEADLINES: dict[str, str] = {
     "error": "stopped with an error",
     "timeout": "ran out of time",
 }
+NOT_ASKED = "Your notebook did not ask for this, so it earns your average on the rest."
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,11 @@ class Verdict:
     def message(self) -> str:
         parts = [f"{f.text}\n    {f.line}" if f.line else f.text for f in self.findings]
         return "\n".join(parts)
+
+    @staticmethod
+    def not_handed_in(id: str, points: float) -> "Verdict":
+        absent = Finding(None, "The hand-in does not hold this notebook.")
+        return Verdict(id, "not_attempted", 0, points, [absent])
 
     def worth(self, points: float) -> "Verdict":
         return replace(self, score=round(self.credit * points, 2), max_score=points)
