@@ -6,11 +6,11 @@ from typing import Any
 
 from autograde.judge import card
 from autograde.judge.calling.inspection import reach
-from autograde.judge.calling.local import Local
 from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Marker
 from autograde.judge.scoring.verdict import Finding, Verdict, listed
 from autograde.lab.display import notice, show
+from autograde.lab.running import subject
 from autograde.lab.session import Session, current, hidden_file, name_of, under_nbgrader
 
 
@@ -52,7 +52,7 @@ def _lacking(session: Session, name: str, verdict: Verdict) -> list[Finding]:
 
 
 def _judged(session: Session, name: str) -> Verdict:
-    verdict = Marker(session.scheme, Local(session.namespace)).mark(name)
+    verdict = Marker(session.scheme, subject(session.namespace)).mark(name)
     session.checked[name] = verdict, _objects(session, name)
     return verdict
 
