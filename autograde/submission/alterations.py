@@ -21,11 +21,12 @@ def alterations(cells: Sequence[Cell], master: Master, program: Program) -> list
         notes.append(f"The check of {names} was changed or deleted; the course's own was used.")
     for name in master.exercises:
         own = [statement for statement in program.needed(name) if name in statement.binds]
-        if not own and not program.defines(name):
+        if not own and not program.defines(name) and not program.replays(name):
             notes.append(f"The file holds no definition of {name}, not even its stub.")
         elif places and own and program.defines(name):
             number = own[-1].cell
-            is_noted = any(f"cell {number}" in note and name in note for note in program.notes)
+            notes_on = (*program.notes, *program.choices[name])
+            is_noted = any(f"cell {number}" in note and name in note for note in notes_on)
             if master.place_of(cells[number - 1]) != master.labels[name] and not is_noted:
                 notes.append(f"The answer to {name} was found outside its cell, in cell {number}.")
     return notes

@@ -13,10 +13,18 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True)
+class SavedCard:
+    name: str
+    credit: float
+    cells: frozenset[str] | None  # digests of the cells that were judged, if the card says
+
+
+@dataclass(frozen=True)
 class Cell:
     kind: str  # "code", "markdown" or "raw"
     source: str
     labels: tuple[str, ...] = ()  # its grade_id, id and metadata.id, where it has them
+    cards: tuple[SavedCard, ...] = ()  # among its outputs
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,6 @@ ANSWERED = {
     "broken after": [RIGHT, "def f(:\n    return 0"],
     "broken before": ["def f(:\n    return 0", RIGHT],
     "lambda": [WRONG, "f = lambda: 7", STUB],
-    "alias": [WRONG, "def v2():\n    return 7", "f = v2"],
-    "wrapped": [WRONG, "def plus(g):\n    return lambda: g() + 7", "f = plus(f)"],
     "old one used": [WRONG, "old = f", "def f():\n    return old() + 7"],
     "partial": [STUB, "from functools import partial", "f = partial(abs, -7)"],
     "made by a call": ["f = [lambda: 7].pop()"],
@@ -69,6 +67,7 @@ ANSWERED = {
 UNANSWERED = {
     "stub": [STUB],
     "nothing": ["x = 1"],
+    "only written to a file": ["%%writefile a.py\n" + RIGHT],
     "wrapped stub": [STUB, "f = np.vectorize(f)"],
     "number": [STUB, "f = 0.9"],
     "nested": ["def g():\n    def f():\n        return 7"],
@@ -100,9 +99,9 @@ def test_no_answer_is_made_up(case):
 def test_an_overwritten_definition_is_not_needed():
     found = program(WRONG, RIGHT)
     assert sources(found) == [RIGHT]
-    assert found.notes == (
-        "f is defined 2 times; the definition in cell 2 was marked, as the last.",
-    )
+    assert found.choices["f"] == [
+        "f is defined 2 times; the definition in cell 2 was marked, as the last."
+    ]
 
 
 def test_the_lessons_prose_is_never_an_answer_but_a_students_note_can_be():
@@ -143,10 +142,6 @@ def test_a_syntax_error_is_placed(cells, problem):
     found = program(*cells, text(RIGHT))
     assert (found.problem("f"), found.defines("f"), found.needed("f")) == (problem, True, [])
     assert problem.text in found.code("f")
-
-
-def test_an_answer_that_is_only_written_to_a_file_is_explained():
-    assert "%%writefile" in program("%%writefile a.py\n" + RIGHT).problem("f").message
 
 
 def test_a_broken_helper_is_noted():

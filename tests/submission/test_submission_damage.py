@@ -61,7 +61,8 @@ def assert_holds_the_answers(submission, lesson):
 def test_answers_survive_and_only_repairs_are_noted(tmp_path, damage):
     submission = read(tmp_path, DAMAGES[damage](notebook("02_linear_layer")))
     assert_holds_the_answers(submission, "02_linear_layer")
-    assert bool(submission.notes) == (damage not in QUIET), submission.notes
+    notes = [*submission.notes, *filter(None, submission.program.choices.values())]
+    assert bool(notes) == (damage not in QUIET), notes
 
 
 @pytest.mark.parametrize("damage", DAMAGES)

@@ -3,12 +3,14 @@
 import json
 import re
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from autograde.submission.cells import Cell, Document, Unreadable
 from autograde.submission.read.lines import DAMAGED, clean
 from autograde.submission.read.scripts import COLAB_HEADER, JUPYTER_MARK, script_cells
+from autograde.submission.saved_cards import cards_in
 
 MAX_BYTES = 200_000_000
 MAX_VALUES = 10_000_000  # JSON values cost far more memory than their bytes
@@ -30,7 +32,7 @@ PYTHON = re.compile(r"^[# \t]*(def \w|import \w|from \S+ import |%%|In\[|\w+ *= 
 
 
 def read_cells(path: str | Path, limit: int = MAX_BYTES) -> Document:
-    """Read a notebook, or one saved as Markdown or a script. Outputs are not kept."""
+    """Read a notebook, or one saved as Markdown or a script. Of outputs, only cards are kept."""
     text, notes = _decode(_read(Path(path), limit))
     form = "notebook"
     if not text.strip():
@@ -50,7 +52,7 @@ def read_cells(path: str | Path, limit: int = MAX_BYTES) -> Document:
     _check_size(len(cells), sum(len(cell.source) for cell in cells))
     if any(DAMAGED.search(cell.source) for cell in cells):
         notes.append("Null bytes or broken characters in the file were replaced.")
-    cleaned = tuple(Cell(cell.kind, clean(cell.source), cell.labels) for cell in cells)
+    cleaned = tuple(replace(cell, source=clean(cell.source)) for cell in cells)
     return Document(cleaned, metadata, tuple(notes), form)
 
 
@@ -146,6 +148,7 @@ def _cell(content: Any, number: int) -> Cell:
         kind if kind in ("code", "raw") else "markdown",
         source,
         tuple(label for label in labels if isinstance(label, str)),
+        tuple(cards_in(cell.get("outputs"))),
     )
 
 

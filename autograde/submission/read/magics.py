@@ -6,17 +6,30 @@ from autograde.submission.read.lines import first_code_line, indent_of, logical_
 
 # Cell magics that run their body as Python in the notebook's own namespace.
 TRANSPARENT = {"time", "capture", "prun", "debug"}
-CELL_MAGIC = re.compile(r"\s*%%(\w+)")
+CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 MAGIC = re.compile(r"([ \t]*)((?:[\w.,()\[\]*][\w.,()\[\]* ]{0,200}=[ \t]*)?)(%%?[A-Za-z]|!).*")
 HELP = re.compile(r"[ \t]*(\?.*|%{0,2}[\w.*\[\]]+\?\??[ \t]*)")
 TIMED = re.compile(r"%time[ \t]+(?=\S)")
+PYLAB = "import numpy, matplotlib.pyplot as plt; from pylab import *; from numpy import *"
 PROMPT = re.compile(r"^(>>>|\.\.\.)( |$)")
 
 
-def foreign_magic(source: str) -> str | None:
-    """The cell magic, such as bash or writefile, that keeps this cell from defining anything."""
+def cell_magic(source: str) -> str | None:
+    """Python for a cell whose magic keeps it from being run as Python, or None for any other."""
     match = CELL_MAGIC.match(source)
-    return match[1] if match and match[1] not in TRANSPARENT else None
+    if not match or match[1] in TRANSPARENT:
+        return None
+    options, body = match[2].split(), source[match.end() + 1 :]
+    if match[1] not in ("writefile", "file") or not (path := _path(match[2])):
+        return "pass"
+    mode = "a" if {"-a", "--append"}.intersection(options) else "w"
+    text = body.removesuffix("\n") + "\n"
+    return f"with open({path!r}, {mode!r}, encoding='utf-8') as _file: _file.write({text!r})"
+
+
+def _path(arguments: str) -> str:
+    words = (word.strip("\"'") for word in re.findall(r"""".*?"|'.*?'|\S+""", arguments))
+    return next((word for word in words if not word.startswith("-")), "")
 
 
 def without_margin(lines: list[str]) -> list[str]:
@@ -43,5 +56,15 @@ def translate(lines: list[str], start: int) -> tuple[list[str], int]:
         end += 1
     if magic and (timed := TIMED.match(line, magic.start(3))):
         return [magic[1] + magic[2] + line[timed.end() :], *lines[start + 1 : end]], end
-    stand_in = f"{magic[2]}[]" if magic and magic[2] else "pass"
-    return [f"{indent_of(line)}{stand_in}  # {line.strip()}"] + [""] * (end - start - 1), end
+    python = _defining(line[magic.start(3) :]) if magic else "pass"
+    return [f"{indent_of(line)}{python}  # {line.strip()}"] + [""] * (end - start - 1), end
+
+
+def _defining(magic: str) -> str:
+    """Two line magics define names. The rest act on the kernel, the screen or the computer."""
+    name, _, arguments = magic.partition(" ")
+    if name == "%pylab":
+        return PYLAB
+    if name == "%run" and (path := _path(arguments).removesuffix(".py")):
+        return f"exec(__import__('pathlib').Path({path + '.py'!r}).read_bytes(), globals())"
+    return "pass"

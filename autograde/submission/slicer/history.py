@@ -4,11 +4,22 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from autograde.submission.slicer.changes import Budget, Changes
 from autograde.submission.slicer.pieces import PROVIDED, Piece
 
 ALWAYS_THERE = PROVIDED | set(vars(builtins))
 STAR = "*"  # stands for whatever star imports bind
+MAX_STEPS = 300_000
+
+
+class Budget:
+    """Following calls is the one step that can be quadratic, so it is rationed."""
+
+    def __init__(self) -> None:
+        self.left = MAX_STEPS
+
+    def spend(self, steps: int) -> bool:
+        self.left -= steps
+        return self.left > 0
 
 
 class History:
@@ -21,26 +32,15 @@ class History:
         self.binders: dict[str, list[int]] = defaultdict(list)
         self.events: dict[str, list[int]] = defaultdict(list)  # those that bind or change it
         self.touched: list[set[str]] = []  # the same, by piece
-        for index, changed in enumerate(Changes(pieces, self.exercises, self.budget)):
-            self.touched.append(changed | pieces[index].scope.now.binds)
-            for name in pieces[index].scope.now.binds:
+        for index, piece in enumerate(pieces):
+            self.touched.append(piece.scope.now.changes | piece.scope.now.binds)
+            for name in piece.scope.now.binds:
                 self.binders[name].append(index)
             for name in self.touched[index]:
                 self.events[name].append(index)
         self._chosen = {name: set(map(id, found)) for name, found in definitions.items()}
         self._own: dict[str, list[int]] = {}
-        self._called = self._called_by_answers()
-
-    def _called_by_answers(self) -> set[str]:
-        called: set[str] = set()
-        seen: set[int] = set()
-        stack = list(self.exercises)
-        while stack:
-            for index in set(self.binders.get(stack.pop(), [])) - seen:
-                seen.add(index)
-                stack += self.pieces[index].scope.later.calls - called
-                called |= self.pieces[index].scope.later.calls
-        return called
+        self._called = {name for piece in pieces for name in piece.scope.later.calls}
 
     def of(self, name: str, in_experiment: bool = False) -> list[int]:
         """The pieces that count for a name. An experiment sees its own bindings too."""

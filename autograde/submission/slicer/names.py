@@ -1,14 +1,13 @@
 """Which global names a statement reads, binds and changes, by Python's rules of scope."""
 
 import ast
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
-# A function's name (".name" for a method) and a position or keyword. A method's object is at 0.
-Slot = tuple[str, int | str]
-IN_PLACE: Slot = ("setattr", 0)  # what `a.b = c`, `a[b] = c` and `a += c` amount to
+_IN_PLACE = "append extend insert pop remove clear add discard update setdefault sort reverse fill"
+MUTATORS = frozenset(_IN_PLACE.split())  # methods. What is changed in other ways needs a replay.
 
 
 @dataclass
@@ -17,7 +16,6 @@ class Effects:
     binds: set[str] = field(default_factory=set)
     changes: set[str] = field(default_factory=set)
     calls: set[str] = field(default_factory=set)
-    passes: set[tuple[Slot, str]] = field(default_factory=set)
 
     def absorb(self, other: "Effects", local: set[str]) -> None:
         """Add what an inner scope does to names that are not its own."""
@@ -25,7 +23,6 @@ class Effects:
         self.binds |= other.binds - local
         self.changes |= other.changes - local
         self.calls |= other.calls - local
-        self.passes |= {(slot, name) for slot, name in other.passes if name not in local}
 
 
 class Scope:
@@ -34,16 +31,12 @@ class Scope:
     def __init__(self, nodes: Iterable[ast.AST]) -> None:
         self.now, self.later = Effects(), Effects()
         self.declared: set[str] = set()  # by `global`
-        self.aliases: dict[str, str] = {}  # a name, and the name that it is a view of
-        self.forwards: set[tuple[Slot, Slot]] = set()  # a parameter, and where it is passed on
         self.functions: set[str] = set()  # bound by `def`, or to a lambda
-        self.methods: set[str] = set()
+        self.imports: set[str] = set()  # packages, at any depth
         # A stack, because a long sum nests deeper than Python lets a visitor recurse.
         self._stack = list(nodes)
         while self._stack:
             self._visit(self._stack.pop())
-        self.now.changes |= {self.aliases[n] for n in self.now.changes if n in self.aliases}
-        self.now.passes |= {(s, self.aliases[n]) for s, n in self.now.passes if n in self.aliases}
 
     def _visit(self, node: ast.AST) -> None:
         if isinstance(node, ast.Name):
@@ -65,13 +58,10 @@ class Scope:
 
     def _record(self, node: ast.AST) -> None:
         match node:
-            case ast.Call(func=callee, args=args, keywords=keywords):
-                self._call(callee, args, keywords)
+            case ast.Call(callee):
+                self._call(callee)
             case ast.Attribute(ctx=ast.Load()) | ast.Subscript(ctx=ast.Load()):
                 pass
-            case ast.Subscript(ast.Call(ast.Name("globals")), ast.Constant(str(name))):
-                self.now.binds.add(name)
-                self.declared.add(name)
             case ast.Attribute() | ast.Subscript():
                 self.now.changes.update(root(node))
             case ast.AugAssign(target=ast.Name(name)):
@@ -81,8 +71,10 @@ class Scope:
                 self.functions.add(name)
             case ast.AnnAssign(ast.Name(name), _, ast.Lambda()):
                 self.functions.add(name)
-            case ast.Assign([ast.Name(name)], value) | ast.For(ast.Name(name), value):
-                self.aliases.update((name, viewed) for viewed in root(value))
+            case ast.Import(names):
+                self.imports.update(alias.name.partition(".")[0] for alias in names)
+            case ast.ImportFrom(module):
+                self.imports.add((module or "").partition(".")[0])
             case ast.alias(name=name, asname=asname):
                 self.now.binds.add(asname or name.partition(".")[0])
             case ast.Global(names):
@@ -92,16 +84,10 @@ class Scope:
             case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
                 self.now.binds.add(name)
 
-    def _call(
-        self, callee: ast.expr, args: Sequence[ast.expr] = (), keywords: Sequence[ast.keyword] = ()
-    ) -> None:
-        name = callee.id if isinstance(callee, ast.Name) else ""
-        if isinstance(callee, ast.Attribute):
-            name, args = "." + callee.attr, [callee.value, *args]
-        self.now.calls.add(name)
-        given: list[tuple[int | str, ast.expr]] = [*enumerate(args)]
-        for place, value in given + [(word.arg or "", word.value) for word in keywords]:
-            self.now.passes.update(((name, place), passed) for passed in root(value))
+    def _call(self, callee: ast.expr) -> None:
+        self.now.calls.add(callee.id if isinstance(callee, ast.Name) else "")
+        if isinstance(callee, ast.Attribute) and callee.attr in MUTATORS:
+            self.now.changes.update(set(root(callee.value)) - {"np"})
 
     def _decorate(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> None:
         self.now.binds.add(node.name)
@@ -119,15 +105,10 @@ class Scope:
         local = (inner.now.binds | {parameter.arg for parameter in parameters}) - inner.declared
         self.later.absorb(inner.now, local)
         self.later.absorb(inner.later, local)
-        if isinstance(node, ast.Lambda):
-            return
-        self._decorate(node)
-        self.functions.add(node.name)
-        places = {parameter.arg: position for position, parameter in enumerate(parameters)}
-        uses = inner.now.passes | {(IN_PLACE, name) for name in inner.now.changes}
-        for slot, name in uses:
-            if name in places:
-                self.forwards |= {((node.name, place), slot) for place in (name, places[name])}
+        self.imports |= inner.imports
+        if not isinstance(node, ast.Lambda):
+            self._decorate(node)
+            self.functions.add(node.name)
 
     def _class(self, node: ast.ClassDef) -> None:
         self._decorate(node)
@@ -136,8 +117,7 @@ class Scope:
         self.now.absorb(inner.now, inner.now.binds - inner.declared)
         self.now.reads |= flow(node.body)[0]  # `eps = eps` in a class reads the global
         self.later.absorb(inner.later, set())
-        self.methods |= {"." + name for name in inner.functions}
-        self.forwards |= {(("." + name, place), slot) for (name, place), slot in inner.forwards}
+        self.imports |= inner.imports
 
     def _comprehension(self, node: Comprehension) -> None:
         first, *others = node.generators
@@ -155,7 +135,7 @@ def root(node: ast.AST) -> list[str]:
         match node:
             case ast.Attribute(value) | ast.Subscript(value):
                 node = value
-            case ast.Call(ast.Attribute(value, "get" | "setdefault" | "values")):
+            case ast.Call(ast.Attribute(value, "get" | "setdefault")):
                 node = value
             case _:
                 return [node.id] if isinstance(node, ast.Name) else []

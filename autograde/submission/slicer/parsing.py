@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from autograde.submission.read.lines import is_code
-from autograde.submission.read.magics import foreign_magic, translate, without_margin
+from autograde.submission.read.magics import cell_magic, translate, without_margin
 from autograde.submission.slicer.names import Scope
 from autograde.submission.slicer.pieces import Fault, Piece, Text, pieces_of
 
@@ -38,9 +38,7 @@ def runnable(source: str) -> str:
 def _parse(source: str) -> tuple[Piece, ...]:
     if len(source) > MAX_CELL:
         return refuse(source, f"the cell is longer than {MAX_CELL:,} characters")
-    if magic := foreign_magic(source):
-        fault = Fault(0, f"a cell that begins with %%{magic} defines nothing")
-        return (_broken(source, 1, fault, every_name=True),)
+    source = cell_magic(source) or source
     whole = _attempt(source)
     if isinstance(whole, Fault):
         lines = without_margin(source.split("\n"))

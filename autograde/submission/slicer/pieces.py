@@ -9,7 +9,6 @@ from autograde.submission.slicer.names import Scope, flow, is_block
 
 # What a notebook's set-up cell defines, and the grader defines in its place.
 PROVIDED = frozenset({"np", "lab", "check", "hint", "ready", "solution"})
-WRAPPERS = {"partial", "vectorize", "frompyfunc", "cache", "lru_cache", "jit", "njit"}
 DATA = ast.Constant | ast.BinOp | ast.UnaryOp | ast.Compare | ast.List | ast.ListComp | ast.Dict
 
 
@@ -24,26 +23,34 @@ class Piece(NamedTuple):
     line: int
     source: str
     scope: Scope
-    # "def", "stub", "class", "import", "alias" (a = b), "call" (a = b(...)), "data" (a = 1 + b),
-    # "value" (a = anything else), "provided" (the grader does it itself), "broken" or "other"
+    # "def", "stub", "class", "import", "data" (a = 1 + b), "value" (a = anything else),
+    # "provided" (the grader does it itself), "broken" or "other"
     kind: str
     reads: frozenset[str] = frozenset()  # as it runs
     certain: frozenset[str] = frozenset()  # the names that it always binds
     functions: frozenset[str] = frozenset()
-    origin: tuple[str, ...] = ()  # for an alias or a call, b's dotted name in parts
-    is_factory: bool = False  # calling it gives a function
     has_return: bool = False
     yields: bool = False  # part of an experiment, so it gives way to the student's definitions
+    guard: str = ""  # "ready" or "main", if it stands under such an `if`
     fault: Fault | None = None
 
     @property
     def last_line(self) -> int:
         return self.line + self.source.count("\n")
 
+    @property
+    def words(self) -> set[str]:
+        """The global names that it reads, now or when its functions are called."""
+        return self.scope.now.reads | self.scope.later.reads
+
+    @property
+    def imports(self) -> set[str]:
+        return self.scope.imports
+
     def binds_data(self, name: str) -> bool:
-        """Whether it plainly binds the name to something that cannot be called."""
-        if self.kind == "call" and self.origin:
-            return self.origin[0] in (name, "np") and self.origin[-1] not in WRAPPERS
+        """Whether it seems to bind the name to something that cannot be called."""
+        if self.kind == "value":
+            return bool({name, "np"} & self.reads) and name not in self.functions
         return self.kind == "data" or name in self.scope.now.changes - self.functions
 
 
@@ -101,39 +108,28 @@ def _guard(test: ast.expr) -> str:
 def _piece(node: ast.stmt, line: int, source: str, guard: str) -> Piece:
     scope = Scope([node])
     reads, certain = flow([node]) if is_block(node) else (scope.now.reads, scope.now.binds)
-    kind, origin = _kind(node)
-    is_factory, has_return = ".__call__" in scope.methods, False
-    if isinstance(node, ast.FunctionDef):
-        values = [n.value for n in ast.walk(node) if isinstance(n, ast.Return) and n.value]
-        has_return = bool(values)
-        is_factory = any(isinstance(value, ast.Lambda) for value in values) or any(
-            isinstance(inner, ast.FunctionDef) and (inner.name,) in map(_dotted, values)
-            for inner in node.body
-        )
+    kind = _kind(node)
+    has_return = isinstance(node, ast.FunctionDef) and any(
+        isinstance(inner, ast.Return) and inner.value for inner in ast.walk(node)
+    )
     yields = guard == "ready" or (guard == "main" and kind not in ("def", "class", "import"))
     names = frozenset(reads), frozenset(certain - {"*"}), frozenset(scope.functions)
-    return Piece(0, line, source, scope, kind, *names, origin, is_factory, has_return, yields)
+    return Piece(0, line, source, scope, kind, *names, has_return, yields, guard)
 
 
-def _kind(node: ast.stmt) -> tuple[str, tuple[str, ...]]:
+def _kind(node: ast.stmt) -> str:
     if _is_provided(node):
-        return "provided", ()
+        return "provided"
     match node:
         case ast.FunctionDef(body=body):
-            return "stub" if all(map(_is_filler, body)) else "def", ()
+            return "stub" if all(map(_is_filler, body)) else "def"
         case ast.ClassDef():
-            return "class", ()
+            return "class"
         case ast.Import() | ast.ImportFrom():
-            return "import", ()
-        case ast.Assign([ast.Name(), *_], value) | ast.AnnAssign(
-            ast.Name(), _, ast.expr() as value
-        ):
-            if isinstance(value, ast.Call):
-                return "call", _dotted(value.func)
-            if isinstance(value, DATA):
-                return "data", ()
-            return "alias" if _dotted(value) else "value", _dotted(value)
-    return "other", ()
+            return "import"
+        case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
+            return "data" if isinstance(value, DATA) else "value"
+    return "other"
 
 
 def _is_provided(node: ast.stmt) -> bool:
@@ -155,14 +151,6 @@ def _is_filler(node: ast.stmt) -> bool:
         case ast.Pass() | ast.Expr(ast.Constant()):
             return True
     return False
-
-
-def _dotted(node: ast.expr) -> tuple[str, ...]:
-    parts = []
-    while isinstance(node, ast.Attribute):
-        parts.append(node.attr)
-        node = node.value
-    return (node.id, *reversed(parts)) if isinstance(node, ast.Name) else ()
 
 
 def _inside_strings(node: ast.stmt) -> set[int]:

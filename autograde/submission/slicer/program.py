@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable
+from dataclasses import replace
+from functools import cached_property
 
 from autograde.submission.cells import Cell, Statement, SyntaxProblem
 from autograde.submission.read.lines import DAMAGED, clean
@@ -10,6 +12,7 @@ from autograde.submission.slicer.gathering import gather
 from autograde.submission.slicer.history import History
 from autograde.submission.slicer.parsing import runnable
 from autograde.submission.slicer.pieces import Piece
+from autograde.submission.slicer.replay import Replay
 from autograde.submission.slicer.slicing import Slicer
 
 EARLIER = re.compile(r'lab\.earlier\("(\w+)"\)')
@@ -20,7 +23,7 @@ class Program:
     """What to run for each exercise, and `notes`: a sentence for each repair.
 
     `given` holds the sources of the lesson's own cells, other than its stubs. Their code gives way
-    to the student's, and their text is never taken for an answer. A Program holds only plain data.
+    to the student's, and their text is never taken for an answer.
     """
 
     def __init__(
@@ -32,6 +35,9 @@ class Program:
         answers = Answers(gather(cleaned, given, notes), cleaned, self.exercises, given)
         slicer = Slicer(History(answers.pieces, answers.definitions))
         slices = {name: slicer.slice(name) for name in self.exercises}
+        self._replay = Replay(answers.pieces, slices)
+        self.choices = answers.choices  # why each slice has the definition that it has
+        self.imports = {name for piece in answers.pieces for name in piece.imports}
         self._needed = {name: list(map(_statement, found)) for name, found in slices.items()}
         self._code = {name: _own_code(slicer, name) for name in self.exercises}
         self._code |= {name: piece.source[:MAX_SHOWN] for name, piece in answers.broken.items()}
@@ -57,6 +63,25 @@ class Program:
         """
         return list(self._needed[name])
 
+    def replays(self, name: str) -> list[list[Statement]]:
+        """What else to try if the answer fails: the notebook up to its check, and all of it.
+
+        Errors are to be passed over. Each list is the start of the same, longest one. There is
+        none where `needed` already holds everything that can matter.
+        """
+        return [self._replayed[:count] for count, _ in self._replay.moments(name)]
+
+    @cached_property
+    def _replayed(self) -> list[Statement]:
+        return list(map(_statement, self._replay.pieces))
+
+    def replayed_code(self, name: str, statements: list[Statement]) -> str:
+        """Like `code`, for one of `replays`."""
+        bearing = dict(self._replay.moments(name))[len(statements)]
+        others = (set(self.exercises) | {"np"}) - {name}
+        own = (p for p in bearing if not (p.certain and p.certain <= others))
+        return "\n\n".join(dict.fromkeys(piece.source for piece in own))[:MAX_SHOWN]
+
     def code(self, name: str) -> str:
         """The definition that is marked, with its helpers but without other exercises."""
         return self._code[name]
@@ -75,7 +100,7 @@ def _cleaned(cell: Cell, number: int, notes: list[str]) -> Cell:
         notes.append(f"Null bytes or broken characters in cell {number} were replaced.")
     elif "\r" not in cell.source:
         return cell
-    return Cell(cell.kind, clean(cell.source), cell.labels)
+    return replace(cell, source=clean(cell.source))
 
 
 def _statement(piece: Piece) -> Statement:

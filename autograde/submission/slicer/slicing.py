@@ -7,8 +7,6 @@ from autograde.submission.slicer.history import STAR, History
 from autograde.submission.slicer.ordering import Order
 from autograde.submission.slicer.pieces import Piece
 
-LOOKUPS = {"globals", "eval"}
-
 
 class Slicer:
     def __init__(self, history: History) -> None:
@@ -39,13 +37,7 @@ class Slicer:
 
     def _later(self, piece: Piece) -> list[str]:
         """The names that a piece's functions read when they are called."""
-        names = piece.scope.later.reads
-        if names & LOOKUPS and self.history.budget.spend(len(self.pieces)):
-            # Any definition can be looked up by a string.
-            kinds = ("def", "class", "import", "data", "value")
-            plain = (p for p in self.pieces if p.kind in kinds and not p.scope.now.calls)
-            names = names.union(*(p.certain for p in plain if not p.yields))
-        return self.history.with_star(names)
+        return self.history.with_star(piece.scope.later.reads)
 
     def slice(self, name: str, without: Collection[str] = ()) -> list[Piece]:
         """The pieces to run so that `name` can be called, leaving out the names in `without`."""
