@@ -2,12 +2,14 @@
 
 import io
 import linecache
+import os
 import random
 import time
 import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -21,13 +23,20 @@ from autograde.judge.calling.tripwire import HandedOver, replaced, wired
 
 MOST_TEXT = 1000  # characters kept of what a call prints, and of an exception's message
 _SPARE = np.random.MT19937(0)  # swapping generators is far quicker than copying their states
+# NumPy's words for it: a warning from 1.25, and an error from 2.4 or if there are more entries.
+_NOT_A_NUMBER = ("array with ndim > 0 to a scalar", "arrays can be converted to Python scalars")
+ONE_NUMBER = (
+    "An array stands where a single number is needed. From version 2.4, NumPy refuses that even "
+    "if the array has just one entry: index it with `[i]` where you have a slice `[i:i+1]`, or "
+    "take its `.item()`."
+)
 
 
 class Local:
     """The functions in a namespace, as a `Subject`."""
 
-    def __init__(self, namespace: Namespace) -> None:
-        self.namespace = namespace
+    def __init__(self, namespace: Namespace, echo: Callable[[str], None] | None = None) -> None:
+        self.namespace, self._echo = namespace, echo
 
     def survey(self, name: str) -> Survey:
         return survey(self.namespace, name)
@@ -37,7 +46,7 @@ class Local:
 
     def outcomes(self, request: Request) -> Iterator[Outcome]:
         for args in request.calls:
-            with replaced(self.namespace, request.stand_ins), quietly() as printed:
+            with replaced(self.namespace, request.stand_ins), quietly(self._echo) as printed:
                 outcome = self._call(request, args, printed)
             yield outcome
 
@@ -63,35 +72,62 @@ class Local:
         return Outcome(value, None, touched, again, printed.getvalue(), seconds, is_lazy(result))
 
 
+def is_own(frame: FrameType, namespace: Namespace) -> bool:
+    """Whether the student wrote this code: in the notebook, or in a module in this folder."""
+    return frame.f_globals is namespace or bool(_own_file(frame))
+
+
+def _own_file(frame: FrameType) -> str:
+    path = frame.f_code.co_filename
+    folder, file = os.path.split(path)
+    if file != f"{frame.f_globals.get('__name__')}.py":
+        return ""
+    try:
+        return file if os.path.samefile(folder or os.curdir, os.curdir) else ""
+    except OSError:
+        return ""
+
+
+def place(frame: FrameType, number: int) -> tuple[str, str]:
+    """The text of this line, and where it is."""
+    code = frame.f_code
+    line = linecache.getline(code.co_filename, number).strip()[:MOST_TEXT]
+    cell = code.co_filename[1:-1] if code.co_filename.startswith("<cell ") else _own_file(frame)
+    inside = "" if code.co_name.startswith("<") else f"in `{code.co_name}`"
+    return line, ", ".join(filter(None, [cell, f"line {number}", inside]))
+
+
 def explain(error: BaseException, namespace: Namespace) -> Raised:
     """The exception, with the innermost line that the student wrote and none of our frames."""
-    line = where = ""
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_globals is namespace:
-            code = frame.f_code
-            line = linecache.getline(code.co_filename, number).strip()[:MOST_TEXT]
-            cell = [code.co_filename[1:-1]] if code.co_filename.startswith("<cell ") else []
-            inside = [] if code.co_name.startswith("<") else [f"in `{code.co_name}`"]
-            where = ", ".join([*cell, f"line {number}", *inside])
+    steps = reversed(list(traceback.walk_tb(error.__traceback__)))
+    line, where = next((place(*step) for step in steps if is_own(step[0], namespace)), ("", ""))
     if isinstance(error, HandedOver):
         return Raised("handed-over", str(error), line, where)
-    text = f"{type(error).__name__}: {error}".strip().removesuffix(":")
-    return Raised("exception", text[:MOST_TEXT], line, where)
+    text = f"{type(error).__name__}: {error}".strip().removesuffix(":")[:MOST_TEXT]
+    if any(words in f"{text} {error.__cause__}" for words in _NOT_A_NUMBER):
+        text = f"{text.partition(' Ensure you')[0].removesuffix('.')}. {ONE_NUMBER}"
+    return Raised("exception", text, line, where)
 
 
 class _Brief(io.StringIO):
+    echo: Callable[[str], None] | None = None
+
     def write(self, text: str) -> int:
         super().write(text[: max(0, MOST_TEXT - self.tell())])
+        if self.echo:
+            self.echo(text)
         return len(text)
 
 
 @contextmanager
-def quietly() -> Iterator[io.StringIO]:
+def quietly(echo: Callable[[str], None] | None = None) -> Iterator[io.StringIO]:
     """Catch prints and warnings, since nbgrader scores any stderr text as zero.
 
     The global generators are seeded, so that an answer that uses them is marked the same each time.
+    `echo` is given all that is printed, as it is printed.
     """
     printed = _Brief()
+    printed.echo = echo
     states = mtrand.get_bit_generator(), random.getstate()
     mtrand.set_bit_generator(_SPARE)
     np.random.seed(0)
