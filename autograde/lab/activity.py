@@ -1,7 +1,9 @@
 """A sign of life while a learner's code runs for long: what runs, for how long, and its output."""
 
+import contextvars
 import re
 import sys
+import threading
 import time
 import uuid
 from collections import deque
@@ -12,6 +14,7 @@ from autograde.lab.display import Shown
 from autograde.lab.session import under_nbgrader
 
 PATIENCE = 1.0  # seconds before anything is shown
+REDRAW = 0.5
 MOST_LINES, MOST_COLUMNS, MOST_BARS = 15, 200, 3
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;?]*[A-Za-z]")
 
@@ -38,11 +41,17 @@ class Activity:
 
     def __enter__(self) -> "Activity":
         self._began = time.monotonic()
+        # The context tells the kernel under which cell this thread's output belongs.
+        self._thread = threading.Thread(target=contextvars.copy_context().run, args=[self._run])
+        self._done, self._thread.daemon = threading.Event(), True
+        self._thread.start()
         _open.append(self)
         return self
 
     def __exit__(self, *error: object) -> None:
         _open.remove(self)
+        self._done.set()
+        self._thread.join()
         if self._drawn and self._keep and self._printed():
             self._draw(f"{self.what} ran for {self._seconds():.0f} s", [])
         elif self._drawn:
@@ -58,8 +67,8 @@ class Activity:
     def bar(self, label: str, bar: Shown) -> None:
         self._bars = dict(list((self._bars | {label: bar}).items())[-MOST_BARS:])
 
-    def tick(self) -> None:
-        if self._seconds() > PATIENCE:
+    def _run(self) -> None:
+        while not self._done.wait(REDRAW if self._drawn else PATIENCE):
             title = f"{self.what} has been running for {self._seconds():.0f} s"
             self._draw(title, list(self._bars.values()))
 

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import CodeType
 from typing import Any
 
@@ -31,7 +31,7 @@ class Interrupted(KeyboardInterrupt):
     """Ends the cell, and so Run All, with a card in place of a traceback and with no score."""
 
     def __init__(self, what: str, stop: Stop) -> None:
-        self.title = f"{what}: interrupted"
+        self.title = f"{what} was interrupted"
         self.text = f"Your code was running ({stop.where}). " if stop.where else ""
         self.text += "Nothing was scored: run this cell again when you are ready."
         self.line = stop.line
@@ -41,6 +41,20 @@ class Interrupted(KeyboardInterrupt):
         body = card.paragraph(self.text) + (card.block(self.line) if self.line else "")
         show(Shown(f"{self}\n    {self.line}".rstrip(), card.box(card.RED, self.title, body)))
         return ["Interrupted."]
+
+
+@contextmanager
+def attended(what: str, keep: bool = False) -> Iterator[None]:
+    """Meanwhile the learner sees that `what` is running, and may interrupt it anywhere."""
+    try:
+        with nullcontext() if activity.current() else Activity(what, keep):
+            yield
+    except Interrupted:
+        raise
+    except KeyboardInterrupt:
+        if activity.current():
+            raise
+        raise Interrupted(what, Stop("interrupted")) from None
 
 
 class Watched(Local):
@@ -56,6 +70,9 @@ class Watched(Local):
         self._folder, self._endless = folder, set() if endless is None else endless
         self._stopped: dict[tuple[str, bool], Outcome] = {}
 
+    def judging(self, name: str) -> AbstractContextManager[None]:
+        return attended(f"The check of `{name}`", keep=True)
+
     def call(self, request: Request) -> list[Outcome]:
         """As in grading, the calls share the limit, and a stop is the outcome of all that are left.
 
@@ -67,7 +84,7 @@ class Watched(Local):
             # An exercise with a limit of its own is meant to be slow.
             endless = set() if request.seconds else self._endless
             seconds, printed = max(SECONDS, request.seconds), ""
-            with self._watched(f"`{name}`", Local._call.__code__, seconds, endless) as dog:
+            with self._watched(Local._call.__code__, seconds, endless) as dog:
                 for outcome in self.outcomes(request):
                     if dog.stop:
                         printed = outcome.printed
@@ -75,30 +92,25 @@ class Watched(Local):
                     outcomes.append(outcome)
             if not dog.stop:
                 return outcomes
-            raised = _timeout(f"`{name}`", dog.stop, seconds, endless)
+            endless.update([dog.stop.code] if dog.stop.code else [])
+            raised = _timeout(f"`{name}`", dog.stop, seconds)
             self._stopped[key] = Outcome(raised=raised, printed=printed)
         return outcomes + [self._stopped[key]] * (len(request.calls) - len(outcomes))
 
     def run(self, code: CodeType, is_import: bool) -> Raised | None:
         """Run one statement of a saved notebook, and say why it failed, if it did."""
         seconds, raised = max(SECONDS, IMPORT_SECONDS * is_import), None
-        what = "The saved code"
-        with self._watched(what, _execute.__code__, seconds, self._endless) as dog, quietly():
+        with self._watched(_execute.__code__, seconds, self._endless) as dog, quietly():
             raised = _execute(code, self.namespace)
-        return _timeout(what, dog.stop, seconds, self._endless) if dog.stop else raised
+        return _timeout("The code", dog.stop, seconds) if dog.stop else raised
 
     @contextmanager
-    def _watched(
-        self, what: str, gate: CodeType, seconds: float, endless: Endless
-    ) -> Iterator[Watchdog]:
-        outer = activity.current()
-        with nullcontext(outer) if outer else Activity(what, keep=True) as shown:
-            shown.tick()
-            dog = Watchdog(gate, self.namespace, seconds, endless.__contains__, shown.tick)
-            with dog, as_in_grading(self._folder):
-                yield dog
+    def _watched(self, gate: CodeType, seconds: float, endless: Endless) -> Iterator[Watchdog]:
+        with Watchdog(gate, self.namespace, seconds, endless) as dog, as_in_grading(self._folder):
+            yield dog
         if dog.stop and dog.stop.why == "interrupted":
-            raise Interrupted(shown.what, dog.stop)
+            shown = activity.current()
+            raise Interrupted(shown.what if shown else "The check", dog.stop)
 
     def _call(self, request: Request, args: tuple[Any, ...], printed: io.StringIO) -> Outcome:
         if not under_nbgrader():  # where the NumPy at hand is the grader's
@@ -122,7 +134,7 @@ def _execute(code: CodeType, namespace: Namespace) -> Raised | None:
     return None
 
 
-def _timeout(what: str, stop: Stop, seconds: float, endless: Endless) -> Raised:
+def _timeout(what: str, stop: Stop, seconds: float) -> Raised:
     limit = f"{seconds:g} second{'' if seconds == 1 else 's'}"
     how = {
         "working": f"was still running at the limit of {limit} of processor time",
@@ -132,6 +144,4 @@ def _timeout(what: str, stop: Stop, seconds: float, endless: Endless) -> Raised:
     }[stop.why]
     where = f" ({stop.where})" if stop.where else ""
     text = f"{what} {how}, and was stopped{where}. Does every loop in it come to an end?"
-    if stop.code:
-        endless.add(stop.code)
     return Raised("timeout", text, stop.line, stop.where)

@@ -1,10 +1,8 @@
 """The functions in a learner's saved notebooks, on which later lessons build."""
 
-import codeop
 import glob
 import importlib
 import json
-import linecache
 import os
 import sys
 from collections.abc import Iterator
@@ -12,25 +10,28 @@ from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 from typing import Any
-
-import numpy as np
+from weakref import WeakKeyDictionary
 
 from autograde.judge import card
 from autograde.judge.answer_key import Sheet
 from autograde.judge.authoring.exercise import module_of
 from autograde.judge.calling.inspection import reach
-from autograde.judge.calling.local import Local, quietly
 from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Marker, Scheme
 from autograde.judge.scoring.verdict import Verdict, listed
-from autograde.lab.display import Shown, show, unseen
+from autograde.lab.display import Shown, show
+from autograde.lab.finding import damaged, notebooks_of
+from autograde.lab.rerunning import Rerun, Reruns
+from autograde.lab.running import attended
 from autograde.lab.session import Earlier, Session, current, hidden_file, on_colab, under_nbgrader
-from autograde.submission.cells import Document, Unreadable
+from autograde.submission.cells import Document, Statement, Unreadable
 from autograde.submission.given import is_given
 from autograde.submission.read.files import read_cells
-from autograde.submission.slicer import PROVIDED, Program
+from autograde.submission.slicer import Program
 
 AGAIN = "and run this notebook's set-up cell again"
+
+_reruns: "WeakKeyDictionary[Program, Reruns]" = WeakKeyDictionary()
 
 
 def earlier(name: str) -> Any:
@@ -58,7 +59,8 @@ def earlier(name: str) -> Any:
 
 def _earlier(session: Session, name: str, lesson: str) -> Earlier:
     if name not in session.earlier:
-        session.earlier[name] = _look_for(session, name, lesson)
+        with attended(f"The check of your saved `{name}`"):
+            session.earlier[name] = _look_for(session, name, lesson)
     return session.earlier[name]
 
 
@@ -70,11 +72,15 @@ def _look_for(session: Session, name: str, lesson: str) -> Earlier:
         if each.sound:
             return each
         own = own or each
+    damage = "" if own else _damage(session, lesson)
     with suppress(ImportError, AttributeError):
         reference = getattr(importlib.import_module(f"solutions.{module_of(lesson)}"), name)
-        return Earlier(reference, "the reference" + (", as yours does not pass yet" if own else ""))
+        why = "yours does not pass yet" if own else damage
+        return Earlier(reference, f"the reference, as {why}" if why else "the reference")
     if own:
         return own
+    if damage:
+        return _missing(name, f"{damage}, so put a whole copy in its place, {AGAIN}")
     if programs := session.programs[lesson]:
         return _missing(name, f"write it in {next(iter(programs))}, save that, {AGAIN}")
     keep = "keep that in this folder or in a folder beside it"
@@ -93,16 +99,21 @@ def _own(session: Session, name: str, lesson: str) -> Iterator[Earlier]:
     """Each of the learner's attempts at it."""
     sheet = INSTALLED.sheet(lesson)
     if lesson not in session.programs:
-        session.programs[lesson] = {}
-        for path in _notebooks(lesson, near=not session.sheet.answers):
+        programs = {}
+        for path in _notebooks(session, lesson):
             with suppress(Unreadable):
-                session.programs[lesson][path] = saved_program(read_cells(path), sheet)
+                programs[path] = saved_program(read_cells(path), sheet)
+        session.programs[lesson] = programs
     for path, program in session.programs[lesson].items():
-        if not program.defines(name):
+        if not program.defines(name) and not program.replays(name):
             continue
-        verdict, namespace = judge_saved(session, program, name, sheet, path)
+        verdict, rerun = _judged(session, program, name, sheet, path)
+        if verdict.status == "not_attempted" and not program.defines(name):
+            continue
+        namespace = rerun.namespace
         function = namespace.get(name)
         if verdict.status == "passed":
+            rerun.hand_on()
             usual = path == Path(f"{lesson}.ipynb")
             yield Earlier(function, "your own" if usual else f"your own, from {path}")
         elif needs := session.lacking(reach(function, namespace)[0], namespace):
@@ -110,25 +121,44 @@ def _own(session: Session, name: str, lesson: str) -> Iterator[Earlier]:
             yield Earlier(function, f"waiting for `{needs[0]}`, which is {first.origin}", False)
         else:
             mend = f"mend it in {path}, save that, {AGAIN}"
-            origin = f"your own, which does not pass yet; {mend}"
-            yield Earlier(function, origin, False) if callable(function) else _missing(name, mend)
+            is_endless = verdict.status == "timeout"  # and would hang whatever called it
+            if callable(function) and not is_endless:
+                yield Earlier(function, f"your own, which does not pass yet; {mend}", False)
+            else:
+                yield _missing(name, f"yours runs out of time, so {mend}" if is_endless else mend)
 
 
-def _notebooks(lesson: str, near: bool) -> list[Path]:
-    """Those in this folder, and then those `near` it, where other assignments were unzipped."""
-    name, here = f"*{lesson}*.ipynb", Path.cwd()
-    found = sorted(map(Path, glob.glob(name)), key=lambda path: path.stem != lesson)
-    if not near or on_colab():
-        return found
+def _notebooks(session: Session, lesson: str) -> list[Path]:
+    """Those in this folder, and then the newest of those near it."""
+    others = [path for folder in _near(session) for path in notebooks_of(lesson, folder)]
+    newest_first = sorted(filter(_is_mine, others), key=lambda path: (-path.stat().st_mtime, path))
+    return notebooks_of(lesson, Path()) + newest_first
+
+
+def _damage(session: Session, lesson: str) -> str:
+    """A few words on a notebook of this lesson that cannot be read, if there is one."""
+    for folder in [Path(), *_near(session)]:
+        for path, cause in damaged(lesson, folder).items():
+            if folder == Path() or _is_mine(path):
+                return f"{path} cannot be read ({cause.removesuffix('.')})"
+    return ""
+
+
+def _near(session: Session) -> list[Path]:
+    """The folders where a class's other assignments may have been unzipped."""
+    if session.sheet.answers or on_colab():
+        return []
+    here = Path.cwd()
     # Windows unzips into a folder of the zip's name, so that each assignment lies one level deeper.
     tops = ["..", *["../.."] * here.parent.name.startswith(here.name)]
-    patterns = [f"{top}/{below}{name}" for top in tops for below in ("", "*/", "*/*/")]
-    others = {os.path.relpath(path) for pattern in patterns for path in glob.glob(pattern)}
-    # On a shared machine, the folder next door may be a classmate's.
-    me = os.geteuid() if os.name == "posix" else 0
-    mine = [Path(p) for p in others if os.path.isfile(p) and os.stat(p).st_uid == me]
-    newest_first = sorted(mine, key=lambda path: (-path.stat().st_mtime, path))
-    return list(dict.fromkeys(found + newest_first))
+    patterns = [f"{top}/{below}*.ipynb" for top in tops for below in ("", "*/", "*/*/")]
+    found = {Path(os.path.relpath(path)).parent for each in patterns for path in glob.glob(each)}
+    return sorted(found - {Path()})
+
+
+def _is_mine(path: Path) -> bool:
+    """On a shared machine, the folder next door may be a classmate's."""
+    return path.stat().st_uid == (os.geteuid() if os.name == "posix" else 0)
 
 
 def _graders_module(path: Path, lesson: str) -> ModuleType:
@@ -154,20 +184,30 @@ def saved_program(document: Document, sheet: Sheet) -> Program:
 def judge_saved(
     session: Session, program: Program, name: str, sheet: Sheet, path: Path
 ) -> tuple[Verdict, dict[str, Any]]:
-    """Run just what one answer needs. A statement that fails is passed over, as in grading."""
-    lab = sys.modules["autograde.lab"]
-    namespace = {each: vars(lab).get(each) for each in PROVIDED}
-    namespace |= {"__name__": "__main__", "np": np, "lab": lab}
-    compiler = codeop.Compile()
-    statements = program.needed(name)
-    for each, home in sheet.earlier.items():
-        if any(each in statement.source for statement in statements):
-            namespace[each] = _earlier(session, each, home).function
-    with unseen():
-        for statement in statements:
-            file = f"<{path}, cell {statement.cell}, line {statement.line}>"
-            linecache.cache[file] = (0, None, statement.source.splitlines(keepends=True), file)
-            with quietly(), suppress(Exception, SystemExit):
-                exec(compiler(statement.source + "\n", file, "exec"), namespace)
-        marker = Marker(Scheme(INSTALLED.lesson(sheet.lesson), sheet), Local(namespace))
-        return marker.mark(name), namespace
+    """As in grading, run what one answer needs, and replay the notebook if that does not pass."""
+    verdict, rerun = _judged(session, program, name, sheet, path)
+    return verdict, rerun.namespace
+
+
+def _judged(
+    session: Session, program: Program, name: str, sheet: Sheet, path: Path
+) -> tuple[Verdict, Rerun]:
+    scheme = Scheme(INSTALLED.lesson(sheet.lesson), sheet)
+    reruns = _reruns.setdefault(program, Reruns(path))
+
+    def tried(rerun: Rerun, statements: list[Statement]) -> tuple[Verdict, Rerun]:
+        for each, home in sheet.earlier.items():
+            if each not in rerun.given and any(each in s.source for s in statements):
+                rerun.give(each, _earlier(session, each, home).function)
+        with rerun.apart():
+            rerun.advance(statements)
+            return Marker(scheme, rerun).mark(name), rerun
+
+    with attended(f"The check of the saved `{name}`"):
+        best = tried(reruns.fresh(program), program.needed(name))
+        for statements in program.replays(name) if best[0].status != "passed" else []:
+            again = tried(reruns.towards(statements), statements)
+            best = max(best, again, key=lambda pair: pair[0].credit)
+            if best[0].status == "passed":
+                break
+    return best

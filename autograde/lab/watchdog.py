@@ -4,13 +4,12 @@ A thread keeps the time and sends SIGINT, the one signal that every system has. 
 only inside the learner's code, so that whatever was put in place for the call is taken away again.
 """
 
-import contextvars
 import ctypes
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from functools import partial
 from types import CodeType, FrameType
@@ -48,12 +47,11 @@ class Watchdog:
         gate: CodeType,
         namespace: Namespace,
         seconds: float,
-        endless: Callable[[CodeType], bool],
-        on_tick: Callable[[], None],
+        endless: Container[CodeType],
     ) -> None:
         self.stop: Stop | None = None
         self._gate, self._namespace, self._seconds = gate, namespace, seconds
-        self._endless, self._on_tick = endless, on_tick
+        self._endless = endless
         self._why: Why | None = None
         self._ages: dict[FrameType, float] = {}  # how long each of the learner's calls has lasted
         self._done = threading.Event()
@@ -65,9 +63,7 @@ class Watchdog:
         self._handler = signal.getsignal(signal.SIGINT) if is_main else None
         if self._handler is not None:
             signal.signal(signal.SIGINT, self._on_signal)
-        # The context tells the kernel under which cell this thread's output belongs.
-        self._thread = threading.Thread(target=contextvars.copy_context().run, args=[self._watch])
-        self._thread.daemon = True
+        self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
         return self
 
@@ -105,7 +101,6 @@ class Watchdog:
                 self._why = self._why or self._overrun(worked, asleep, wall)
             if self._why:
                 self._signal()
-            self._on_tick()
 
     def _overrun(self, worked: float, asleep: float, wall: float) -> Why | None:
         if max(worked, asleep) > self._seconds:
@@ -113,7 +108,7 @@ class Watchdog:
         if wall > self._seconds * WALL_FACTOR:
             return "unfinished"
         old = (frame for frame, age in self._ages.items() if age > self._seconds * AGAIN + TICK)
-        return "again" if any(self._endless(frame.f_code) for frame in old) else None
+        return "again" if any(frame.f_code in self._endless for frame in old) else None
 
     def _signal(self) -> None:
         if self._handler is None:  # only the main thread gets signals
@@ -170,7 +165,7 @@ class Watchdog:
                     each.f_trace.dropped = lambda: self._refuse_lines(sys._getframe())
 
     def _end_threads(self) -> bool:
-        """Those that were started meanwhile and are in the learner's code. True if there were any."""
+        """Those that began meanwhile and are in the learner's code. True if there were any."""
         found = [
             ident
             for ident, frame in sys._current_frames().items()

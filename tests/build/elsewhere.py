@@ -16,7 +16,10 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 POSIX_MODULES = ["fcntl", "grp", "pty", "pwd", "resource", "termios"]
-POSIX_NAMES = {os: ["fork", "killpg", "setsid"], signal: ["SIGALRM", "alarm", "setitimer"]}
+POSIX_NAMES = {
+    os: ["fork", "killpg", "setsid"],
+    signal: ["SIGALRM", "alarm", "setitimer", "pthread_kill"],
+}
 
 
 def main(path, colab=False):
@@ -38,7 +41,9 @@ def main(path, colab=False):
             with capture_output() as captured:
                 result = shell.run_cell(source)
             texts = [output.data.get("text/plain", "") for output in captured.outputs]
-            shown[cell["id"]] = texts[-1] if texts else repr(result.result)
+            texts = [text for text in texts if text]  # the sign of a slow check, emptied again
+            is_scored = result.result is not None or not texts
+            shown[cell["id"]] = repr(result.result) if is_scored else texts[-1]
             if not result.success:
                 shown = {"stopped": f"{cell['id']}: {result.error_in_exec!r}"}
                 break

@@ -26,9 +26,9 @@ _SPARE = np.random.MT19937(0)  # swapping generators is far quicker than copying
 # NumPy's words for it: a warning from 1.25, and an error from 2.4 or if there are more entries.
 _NOT_A_NUMBER = ("array with ndim > 0 to a scalar", "arrays can be converted to Python scalars")
 ONE_NUMBER = (
-    "An array stands where a single number is needed. From version 2.4, NumPy refuses that even "
-    "if the array has just one entry: index it with `[i]` where you have a slice `[i:i+1]`, or "
-    "take its `.item()`."
+    "An array stands where a single number is needed. From version 2.4, NumPy refuses even an "
+    "array of one entry there. If that is what you have, use an index `[i]` in place of a slice "
+    "`[i:i+1]`, or take the array's `.item()`."
 )
 
 
@@ -92,7 +92,8 @@ def place(frame: FrameType, number: int) -> tuple[str, str]:
     """The text of this line, and where it is."""
     code = frame.f_code
     line = linecache.getline(code.co_filename, number).strip()[:MOST_TEXT]
-    cell = code.co_filename[1:-1] if code.co_filename.startswith("<cell ") else _own_file(frame)
+    file = code.co_filename
+    cell = file[1:].partition(">")[0] if file.startswith("<cell ") else _own_file(frame)
     inside = "" if code.co_name.startswith("<") else f"in `{code.co_name}`"
     return line, ", ".join(filter(None, [cell, f"line {number}", inside]))
 

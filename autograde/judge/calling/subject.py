@@ -1,8 +1,9 @@
 """What the judge asks of a student's code, wherever that code runs, and what it gets back."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 Cause = Literal["exception", "timeout", "crash", "handed-over"]
 
@@ -77,4 +78,13 @@ class Subject(Protocol):
 
     def call(self, request: Request) -> list[Outcome]:
         """One outcome for each of the request's calls."""
+        ...
+
+
+@runtime_checkable
+class Attended(Protocol):
+    """A subject whose author is waiting for the verdict."""
+
+    def judging(self, name: str) -> AbstractContextManager[Any]:
+        """Open for as long as this exercise is being judged."""
         ...

@@ -27,7 +27,9 @@ def diagnose(trial: Trial, survey: Survey, call: Caller) -> list[Finding]:
         # An output in another's place can look like a mistake in it.
         findings = unlisted if unlisted[0].mistake == "wrong-order" else findings + unlisted
     if raising:
-        if not findings and survey.unused and survey.data:
+        # Python drops the code after an endless loop, whose arguments then seem to be unused.
+        ended = all(c.outcome.raised and c.outcome.raised.cause != "timeout" for c in raising)
+        if not findings and ended and survey.unused and survey.data:
             findings.append(_no_effect("Your function", trial, list(survey.unused), survey))
         findings += _exception(trial, raising[0], call, named=bool(findings))
     if any(output == CHANGED for _, output in left):

@@ -1,6 +1,7 @@
 """One try at one exercise: call the answer, give credit, and say what is wrong."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from autograde.judge.answer_key import Key
 from autograde.judge.authoring.exercise import Exercise
 from autograde.judge.authoring.probe import ORDINARY
-from autograde.judge.calling.subject import Ban, Outcome, Raised, Request, Subject, Survey
+from autograde.judge.calling.subject import Attended, Ban, Outcome, Raised, Request, Subject, Survey
 from autograde.judge.diagnosis.cautions import cautions
 from autograde.judge.diagnosis.failing_input import evidence
 from autograde.judge.diagnosis.findings import changed, diagnose, stopped
@@ -49,7 +50,9 @@ def judge(task: Task, subject: Subject, survey: Survey) -> Verdict:
         return task.verdict(_status(survey.problem), 0, [stopped(survey.problem)])
     count = len(task.public.parameters)
     survey = replace(survey, unused=tuple(i for i in survey.unused if 0 <= i < count))
-    with np.errstate(all="ignore"):  # results may hold anything, and nbgrader scores a warning as 0
+    attended = subject.judging(name) if isinstance(subject, Attended) else nullcontext()
+    # Results may hold anything, and nbgrader scores a warning as 0.
+    with attended, np.errstate(all="ignore"):
         return (_in_tiers if task.exercise.tiers else _by_outputs)(task, subject, survey)
 
 
@@ -131,7 +134,15 @@ def _explained(
     ]
     verdict = task.verdict(_status(stops[0]) if stops else "failed", earned, findings)
     printed = (public.failing or public.cases)[0].outcome.printed
-    return replace(verdict, evidence=evidence(public), printed=printed)
+    return replace(verdict, evidence=evidence(_as_far_as_run(public)), printed=printed)
+
+
+def _as_far_as_run(trial: Trial) -> Trial:
+    """The probes after one that ran out of time were never tried."""
+    for count, case in enumerate(trial.cases, 1):
+        if case.outcome.raised and case.outcome.raised.cause == "timeout":
+            return replace(trial, cases=trial.cases[:count])
+    return trial
 
 
 def _status(raised: Raised) -> Status:
