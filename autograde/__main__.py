@@ -1,6 +1,11 @@
-"""`python -m autograde`, for where the `autograde` command is not on the path."""
+"""`python -m autograde`: in a student's zip, or where the command is not on the path."""
 
-from autograde.cli import main
+from autograde.handout import IS_STUDENTS_COPY
+
+if IS_STUDENTS_COPY:
+    from autograde.handout.command import main
+else:
+    from autograde.cli import main
 
 if __name__ == "__main__":
     main()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
+    from autograde.course.results import Result
     from autograde.judge.scoring.verdict import Verdict
 
 
@@ -27,16 +28,15 @@ def pytest_collection(session: pytest.Session) -> bool | None:
     config = session.config
     if not config.option.notebook:
         return None
-    from autograde.course.checking import check_files
-    from autograde.course.files import CourseError
-
     paths = [Path(given) for given in config.option.notebook]
-    try:
-        results = check_files(paths)
-    except CourseError as error:
-        pytest.exit(str(error), returncode=2)
+    results = _results(paths)
+    if all(isinstance(result, str) for result in results):
+        pytest.exit(" ".join(map(str, results)), returncode=2)
     for path, result in zip(paths, results, strict=True):
         parent = Notebook.from_parent(session, path=path.resolve(), nodeid=path.as_posix())
+        if isinstance(result, str):
+            session.items.append(UnreadTest.from_parent(parent, name="reading", cause=result))
+            continue
         session.items += [
             ExerciseTest.from_parent(parent, name=verdict.id, verdict=verdict)
             for verdict in result.exercises
@@ -47,6 +47,21 @@ def pytest_collection(session: pytest.Session) -> bool | None:
     session.testscollected = len(session.items)
     config.hook.pytest_collection_finish(session=session)
     return True
+
+
+def _results(paths: list[Path]) -> list[Result | str]:
+    """In place of a result, why that file could not be checked."""
+    from autograde.course.files import CourseError
+    from autograde.handout import IS_STUDENTS_COPY
+
+    if IS_STUDENTS_COPY:
+        from autograde.handout.checking import check_files
+    else:
+        from autograde.course.checking import check_files
+    try:
+        return [*check_files(paths)]
+    except CourseError as error:
+        return [str(error)] if len(paths) == 1 else [_results([path])[0] for path in paths]
 
 
 class Notebook(pytest.File):
@@ -65,6 +80,18 @@ class ExerciseTest(pytest.Item):
 
         if self.verdict.status != "passed":
             pytest.fail(card.text(self.verdict), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+class UnreadTest(pytest.Item):
+    def __init__(self, *, cause: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.cause = cause
+
+    def runtest(self) -> None:
+        pytest.fail(self.cause, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

@@ -34,3 +34,11 @@ def test_a_missing_notebook_is_no_traceback(tmp_path):
     said = pytest_in(tmp_path, "-q", "--notebook", "hw.ipynb", expect=2)
     assert "hw.ipynb is not there" in said
     assert "Traceback" not in said
+
+
+def test_a_damaged_notebook_does_not_hide_another(tmp_path):
+    (tmp_path / "good.ipynb").write_bytes(saved(solved()))
+    (tmp_path / "bad.ipynb").write_bytes(b"")
+    said = pytest_in(tmp_path, "--notebook=bad.ipynb", "--notebook=good.ipynb", expect=1)
+    assert "1 failed, 5 passed" in said
+    assert "bad.ipynb::reading" in said

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import zipfile
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from autograde.build import code, keys, notebook
 from autograde.build.edition import Edition, Json, Points, cell
 from autograde.build.materials import Materials
 from autograde.build.requirements import requirements
+from autograde.handout import BLANKS
 from autograde.judge.answer_key import Sheet
 from autograde.judge.authoring.exercise import module_of
 from autograde.judge.authoring.mistake import Function
@@ -22,6 +24,19 @@ PACKAGE = LESSONS.parent
 ENGINE = (
     "__init__.py lessons/__init__.py judge/**/*.py lab/*.py submission/**/*.py submission/*.txt"
 )
+# What `python -m autograde check` and `pytest --notebook` need besides.
+COMMANDS = """
+    __main__.py pytest_plugin.py handout/*.py atomic.py cli/terminal.py
+    course/__init__.py course/files.py course/results.py
+"""
+CONFTEST = '''\
+"""Lets `pytest --notebook NOTEBOOK` check a notebook in this folder. Leave it as it is."""
+
+
+def pytest_addoption(pluginmanager):
+    if not pluginmanager.has_plugin("autograde"):  # as it has where the package is installed
+        pluginmanager.import_plugin("autograde.pytest_plugin")
+'''
 SUPPORT_CELL = """\
 # @title Support code: run this cell, and leave it as it is { display-mode: "form" }
 import base64, io, sys, tempfile, zipfile
@@ -103,11 +118,17 @@ class Bundler:
     def beside(self, lessons: list[SetLesson]) -> Files:
         """All of an assignment's folder but its notebooks."""
         needed = requirements(self.materials, [lesson.edition for lesson in lessons])
-        return {"requirements.txt": "\n".join([*needed, ""]).encode()} | self.support(lessons)
+        blanks = [(each.name, each.notebook(), each.edition.questions) for each in lessons]
+        texts = {
+            "requirements.txt": "\n".join([*needed, ""]),
+            BLANKS.relative_to(PACKAGE.parent).as_posix(): json.dumps(blanks),
+        }
+        files = {name: text.encode() for name, text in texts.items()}
+        return files | engine(COMMANDS) | self.support(lessons)
 
     def handout(self, lessons: list[SetLesson]) -> Files:
         books = {f"{each.name}.ipynb": notebook.dumps(each.notebook()).encode() for each in lessons}
-        return books | self.beside(lessons)
+        return books | {"conftest.py": CONFTEST.encode()} | self.beside(lessons)
 
     def single_file(self, lesson: SetLesson) -> bytes:
         """For Colab, which forgets uploads: the notebook carries its support code in one cell."""

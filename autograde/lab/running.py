@@ -33,7 +33,7 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, what: str, stop: Stop) -> None:
         self.title = f"{what} was interrupted"
         self.text = f"Your code was running ({stop.where}). " if stop.where else ""
-        self.text += "Nothing was scored: run this cell again when you are ready."
+        self.text += "Nothing was scored."
         self.line = stop.line
         super().__init__(f"{self.title}. {self.text}")
 

@@ -10,18 +10,14 @@ import warnings
 import numpy as np
 import pytest
 
-from autograde.build.materials import OURS
-from autograde.course.marker import LessonMarker
+from autograde.course.checking import check_files
 from autograde.judge.calling.local import ONE_NUMBER
 from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Marker, Scheme
 from autograde.lab import refusing, running
 from autograde.runner import confined
 from autograde.runner.limits import Limits
-from autograde.runner.runner import Runner
-from autograde.submission.cells import Cell
-from autograde.submission.slicer import Program
-from tests.course.staff import LESSON
+from tests.course.staff import LESSON, saved, solved
 from tests.student import kernel
 
 SHEET = INSTALLED.sheet(LESSON)
@@ -112,26 +108,9 @@ def test_an_interrupt_gets_through_and_scores_nothing():
     assert state() == before
 
 
-@pytest.fixture(scope="module")
-def graded():
-    with Runner() as runner:
-
-        def graded(source):
-            program = Program([Cell("code", source)], SHEET.keys)
-            return LessonMarker(OURS, SHEET, {}).mark(runner, program, ["linear"])[0][0]
-
-        yield graded
-
-
 RUN = "import subprocess, sys; subprocess.run([sys.executable, '-V'])"
 PROCESSES = "from concurrent.futures import ProcessPoolExecutor as Pool"
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="compares with the confinement of Linux")
-@pytest.mark.parametrize("nbgrader", [False, True])
-@pytest.mark.parametrize(
-    ("body", "advice"),
-    [
+TRIES = [
         (RUN, refusing.PROCESS),
         ("import os; os.fork() or os._exit(0)", refusing.PROCESS),
         ("import multiprocessing as m; m.get_context('fork').Pool(1)", refusing.PROCESS),
@@ -143,10 +122,23 @@ PROCESSES = "from concurrent.futures import ProcessPoolExecutor as Pool"
         ("raise KeyboardInterrupt", "KeyboardInterrupt"),
         (f"try: {RUN}; return None\nexcept OSError: pass", None),
         (f"{POOL} list(pool.map(abs, [1, 2]))", None),
-    ],
-)
+    ]
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    paths = {body: tmp_path_factory.mktemp("tries") / "work.ipynb" for body, _ in TRIES}
+    for body, path in paths.items():
+        path.write_bytes(saved(solved(changes={"linear": linear(body)})))
+    results = check_files(list(paths.values()))
+    return {body: result.exercises[0] for body, result in zip(paths, results, strict=True)}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="compares with the confinement of Linux")
+@pytest.mark.parametrize("nbgrader", [False, True])
+@pytest.mark.parametrize(("body", "advice"), TRIES)
 def test_home_and_the_grader_refuse_the_same(graded, monkeypatch, body, advice, nbgrader):
-    theirs = graded(linear(body))
+    theirs = graded[body]
     if nbgrader:
         monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     verdict = at_home(linear(body))

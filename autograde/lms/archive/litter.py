@@ -19,7 +19,7 @@ SUPPORT_FOLDERS = ("autograde", "solutions")
 # What comes with a handout, a repository or nbgrader's exchange.
 BOILERPLATE = re.compile(
     r"requirements.*\.txt|submission_secret\.txt|timestamp\.txt|(readme|licen[cs]e)(\.md|\.txt)?"
-    r"|(pyproject|jupytext)\.toml|environment\.ya?ml|makefile|.*\.(pyc|lock)|\..*"
+    r"|(pyproject|jupytext)\.toml|environment\.ya?ml|makefile|conftest\.py|.*\.(pyc|lock)|\..*"
 )
 
 
