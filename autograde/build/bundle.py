@@ -32,10 +32,20 @@ COMMANDS = """
 CONFTEST = '''\
 """Lets `pytest --notebook NOTEBOOK` check a notebook in this folder. Leave it as it is."""
 
+import os
+import sys
+
 
 def pytest_addoption(pluginmanager):
     if not pluginmanager.has_plugin("autograde"):  # as it has where the package is installed
         pluginmanager.import_plugin("autograde.pytest_plugin")
+
+
+def pytest_configure(config):
+    if config.option.notebook:  # use this folder's checks, and not those of an installed package
+        sys.path.insert(0, os.path.dirname(__file__))
+        for name in [name for name in sys.modules if name.partition(".")[0] == "autograde"]:
+            del sys.modules[name]
 '''
 SUPPORT_CELL = """\
 # @title Support code: run this cell, and leave it as it is { display-mode: "form" }

@@ -21,7 +21,10 @@ def main() -> None:
     terminal.prepare()
     if sys.argv[1:2] != ["check"]:
         is_asking = sys.argv[1:] in (["-h"], ["--help"])
-        say(ONLY_CHECK if is_asking else f"autograde: {ONLY_CHECK}", None if is_asking else sys.stderr)
+        say(
+            ONLY_CHECK if is_asking else f"autograde: {ONLY_CHECK}",
+            None if is_asking else sys.stderr,
+        )
         sys.exit(0 if is_asking else 2)
     parser = argparse.ArgumentParser(
         "python -m autograde check",
@@ -43,7 +46,9 @@ def _check(paths: list[Path], as_json: bool) -> int:
     for path in paths:
         try:
             is_folder = len(paths) == 1 and path.is_dir()
-            found += check_folder(path) if is_folder else zip([path], check_files([path]), strict=True)
+            found += (
+                check_folder(path) if is_folder else zip([path], check_files([path]), strict=True)
+            )
         except (CourseError, OSError) as error:
             say(f"autograde: {error}", sys.stderr)
             refused = True

@@ -111,18 +111,18 @@ def test_an_interrupt_gets_through_and_scores_nothing():
 RUN = "import subprocess, sys; subprocess.run([sys.executable, '-V'])"
 PROCESSES = "from concurrent.futures import ProcessPoolExecutor as Pool"
 TRIES = [
-        (RUN, refusing.PROCESS),
-        ("import os; os.fork() or os._exit(0)", refusing.PROCESS),
-        ("import multiprocessing as m; m.get_context('fork').Pool(1)", refusing.PROCESS),
-        ("import multiprocessing as m; m.get_context('spawn').Pool(1)", refusing.PROCESS),
-        (f"{PROCESSES}\nPool(1).submit(abs, 1).result()", refusing.PROCESS),
-        ("import socket; socket.socket().close()", refusing.SOCKET),
-        ("input()", refusing.INPUT),
-        ("import sys; sys.exit()", "SystemExit"),
-        ("raise KeyboardInterrupt", "KeyboardInterrupt"),
-        (f"try: {RUN}; return None\nexcept OSError: pass", None),
-        (f"{POOL} list(pool.map(abs, [1, 2]))", None),
-    ]
+    (RUN, refusing.PROCESS),
+    ("import os; os.fork() or os._exit(0)", refusing.PROCESS),
+    ("import multiprocessing as m; m.get_context('fork').Pool(1)", refusing.PROCESS),
+    ("import multiprocessing as m; m.get_context('spawn').Pool(1)", refusing.PROCESS),
+    (f"{PROCESSES}\nPool(1).submit(abs, 1).result()", refusing.PROCESS),
+    ("import socket; socket.socket().close()", refusing.SOCKET),
+    ("input()", refusing.INPUT),
+    ("import sys; sys.exit()", "SystemExit"),
+    ("raise KeyboardInterrupt", "KeyboardInterrupt"),
+    (f"try: {RUN}; return None\nexcept OSError: pass", None),
+    (f"{POOL} list(pool.map(abs, [1, 2]))", None),
+]
 
 
 @pytest.fixture(scope="module")
