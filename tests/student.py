@@ -41,6 +41,8 @@ def hidden_key(exercise, seed):
 class StandIn:
     """As in grading, the student's code gets a way to call the reference, not the reference."""
 
+    __module__ = "autograde.runner"
+
     def __init__(self, reference):
         self.reference = reference
 

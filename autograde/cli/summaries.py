@@ -95,10 +95,11 @@ def published(course: Path, overviews: list[Overview]) -> None:
         for line in overview.deadlines:
             say(f"  {line}")
         _some(overview.notes)
-        for hold, found, command in overview.held:
-            say(f"  {hold.title}: {_students(len({row for row, _ in found}))} held")
+        for hold, causes, command in overview.held:
+            say(f"  {hold.title}: {_students(len(set().union(*causes.values())))} held")
             if hold.kind != "unmarked":
-                _some([f"  {row.student}: {text}" for row, text in found])
+                who = {text: ", ".join(row.student for row in causes[text]) for text in causes}
+                _some([f"  {students}: {text}" for text, students in who.items()])
             say(f"    To settle: {command}")
         for title, found in overview.remarks.items():
             say(f"  {title}: {_students(len(found))}")

@@ -8,6 +8,7 @@ from autograde.course.files import CourseError
 from autograde.course.marker import LessonMarker
 from autograde.course.results import Result
 from autograde.runner.runner import Runner
+from autograde.submission.alongside import beside
 from autograde.submission.answers import Master, Submission, Unreadable, read_submission
 
 
@@ -44,7 +45,9 @@ def _result(runner: Runner, path: Path, submission: Submission) -> Result:
     names = [
         n for n in sheet.keys if n in (submission.program.present if is_older else sheet.points)
     ]
-    verdicts, notes = LessonMarker(OURS, sheet, {}).mark(runner, submission.program, names)
+    modules = beside(path, submission.program.imports)
+    marks, notes = LessonMarker(OURS, sheet, {}).mark(runner, submission, names, modules)
+    verdicts = [mark.told for mark in marks]
     maximum = round(sum(verdict.max_score for verdict in verdicts), 2)
     notes = [*(note for note in submission.notes if not is_older), *notes]
     notes += ["A newer edition is installed: see autograde upgrade."] * bool(is_older)

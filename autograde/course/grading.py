@@ -11,12 +11,13 @@ from pathlib import Path
 
 from autograde.course import releases, rosters, workers
 from autograde.course.course import Course
+from autograde.course.doubts import environment
 from autograde.course.files import CourseError, digest
 from autograde.course.intake import Intake
 from autograde.course.people import value_of
 from autograde.course.placing import Placed, Read, place
 from autograde.course.record_index import Facts
-from autograde.course.rows import DownloadNotes, Reading
+from autograde.course.rows import DownloadNotes, Judged, Reading
 from autograde.course.scores import needs_verdict
 from autograde.course.workers import Job
 from autograde.lms import Download, HandIn, Student, is_archive, read_download
@@ -240,19 +241,26 @@ def _pending(
             for row in attempts:
                 if not (pick := row.picks.get(part.name)) or pick.cause:
                     continue
-                senders.setdefault(pick.file, set()).add(row.entry)
+                senders.setdefault(pick.work, set()).add(row.entry)
                 reading = facts.readings[pick.file]
                 todo = {
                     id: basis
                     for id, basis in bases.items()
                     if needs_verdict(facts, reading, id)
-                    if row.seq in again
-                    or [r.basis for r in facts.judged.get((pick.file, id), [])[-1:]] != [basis]
+                    if row.seq in again or not _stands(facts.judged.get((pick.work, id)), basis)
                 }
                 if todo:
                     path = course.record.path(pick.file)
-                    jobs[pick.file] = Job(pick.file, path, pick.name, reading.handed_out, todo)
+                    own = {name: course.record.path(file) for name, file in pick.modules.items()}
+                    jobs[pick.work] = Job(pick.work, path, own, pick.name, reading.handed_out, todo)
     return list(jobs.values()), {file: len(entries) for file, entries in senders.items()}
+
+
+def _stands(rows: list[Judged] | None, basis: str) -> bool:
+    """One that is in doubt is judged again once staff have installed something."""
+    if not rows or rows[-1].basis != basis:
+        return False
+    return not rows[-1].hold or rows[-1].environment == environment()
 
 
 def _judge(

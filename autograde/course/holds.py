@@ -28,6 +28,14 @@ KINDS = {
     "draft": ("Drafts that were never handed in", ACCEPT),
     "late": ("Lateness that is not known", TIME),
     "limit": ("Marks lost to a limit on size", MEND),
+    "lacking": (
+        "Code that needs what the grader lacks",
+        f"install it and run {GRADE}, or mark the answer in formgrader, or: {ACCEPT}",
+    ),
+    "disputed": (
+        "Answers that did better at home",
+        f"mark the answer in formgrader or, if our mark is right: {ACCEPT}",
+    ),
     "lowered": ("Totals that revised checks would lower", ACCEPT),
     "excess": ("Marks above their maximum", f"mend it in formgrader or, if it is meant: {ACCEPT}"),
     "changed": ("Marks whose answer has changed", MARK),

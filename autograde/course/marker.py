@@ -6,11 +6,11 @@ from functools import cached_property
 
 from autograde.build import code
 from autograde.build.materials import Materials
+from autograde.course.ways import Mark, Ways
 from autograde.judge.answer_key import Key, Sheet
-from autograde.judge.scoring.marking import Marker, Scheme
-from autograde.judge.scoring.verdict import Verdict
+from autograde.judge.scoring.marking import Scheme
 from autograde.runner.runner import Runner
-from autograde.submission.slicer import Program
+from autograde.submission.answers import Submission
 
 MACHINE = {"starved": "the computer was too busy", "full": "the disk was full"}
 
@@ -36,24 +36,28 @@ class LessonMarker:
         return code.library(f for each in lessons for f in self.materials.references(each).values())
 
     def mark(
-        self, runner: Runner, program: Program, names: list[str]
-    ) -> tuple[list[Verdict], list[str]]:
-        """A verdict on each of these exercises, and notes for the TA."""
-        verdicts, notes, doubts = self._try(runner, program, names)
-        if doubts:  # what the code itself does, it does again
-            again, notes, doubts = self._try(runner, program, names)
-            pairs = zip(again, verdicts, strict=True)
-            verdicts = [max(pair, key=lambda verdict: verdict.credit) for pair in pairs]
-        for doubt in doubts & MACHINE.keys():
-            raise MachineFault(MACHINE[doubt])
-        return verdicts, notes
+        self, runner: Runner, submission: Submission, names: list[str], modules: Mapping[str, bytes]
+    ) -> tuple[list[Mark], list[str]]:
+        """A mark for each of these exercises, and notes for the TA.
+
+        `modules` are the student's own, by their paths from the notebook.
+        """
+        marks, notes, accidents = self._try(runner, submission, names, modules)
+        if accidents:  # what the code itself does, it does again
+            again, notes, accidents = self._try(runner, submission, names, modules)
+            pairs = zip(again, marks, strict=True)
+            marks = [max(pair, key=lambda mark: mark.verdict.credit) for pair in pairs]
+        for accident in accidents & MACHINE.keys():
+            raise MachineFault(MACHINE[accident])
+        return marks, [*(note for mark in marks for note in mark.notes), *notes]
 
     def _try(
-        self, runner: Runner, program: Program, names: list[str]
-    ) -> tuple[list[Verdict], list[str], set[str]]:
+        self, runner: Runner, submission: Submission, names: list[str], modules: Mapping[str, bytes]
+    ) -> tuple[list[Mark], list[str], set[str]]:
         # A notebook of another edition may take other functions from earlier lessons than ours.
+        program = submission.program
         before = self._scheme.references.keys() - self._scheme.lesson.exercises.keys()
         earlier = {*self.sheet.earlier, *(name for name in before if name in program.taken)}
-        with runner.subject(program, self._earlier, sorted(earlier)) as subject:
-            marker = Marker(self._scheme, subject)
-            return list(map(marker.mark, names)), subject.notes, subject.doubts
+        with runner.subject(program, self._earlier, sorted(earlier), modules) as subject:
+            marks = Ways(self._scheme, subject, submission).marks(names)
+            return marks, subject.notes, subject.doubts

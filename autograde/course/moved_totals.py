@@ -50,7 +50,7 @@ class Moves:
 
 def _facts(totals: Totals, total: Total) -> dict[str, str]:
     s, picks = total.standing, [pick for pick, _ in total.version.picks.values()]
-    results = (totals.facts.judged.get((pick.file, item.id)) for pick in picks for item in s.items)
+    results = (totals.facts.judged.get((pick.work, item.id)) for pick in picks for item in s.items)
     return {
         ".work": digest(*(pick.key for pick in picks))[:8],
         ".checks": digest(*(rows[-1].basis for rows in results if rows))[:8],

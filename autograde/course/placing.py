@@ -1,7 +1,7 @@
 """Deciding which assignment a download is for, and which file is each lesson's."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograde.course.assignments import Assignment
 from autograde.course.course import Course
@@ -10,6 +10,7 @@ from autograde.judge.authoring.exercise import module_of
 from autograde.judge.scoring.verdict import listed
 from autograde.lms import File, HandIn
 from autograde.lms.names import squashed
+from autograde.submission.alongside import alongside
 from autograde.submission.choosing import Candidate, choose
 
 
@@ -96,10 +97,15 @@ def _picks(
     picks, notes = {}, []
     hints = {id(read): _hint(course, read) for read in reads}
     elsewhere = {n for name in names for n in course.assignments[name].lessons} - {*it.lessons}
+    modules = {read.file.name: _modules(read, reads) for read in reads}
+    imported = {each.file.name for own in modules.values() for each in own.values()}
+    reads = [read for read in reads if read.file.name not in imported] or reads
     failed = [read for read in reads if not read.reading and hints[id(read)] not in elsewhere]
     for lesson in it.lessons:
         if readable := [read for read in reads if read.reading and read.reading.lesson == lesson]:
-            picks[lesson], why = _chosen(readable)
+            pick, why = _chosen(readable)
+            own = {path: read.digest for path, read in modules[pick.name].items()}
+            picks[lesson] = replace(pick, modules=own)
             notes += why
         elif suspects := [r for r in failed if hints[id(r)] == lesson] or [
             r for r in failed if hints[id(r)] not in it.lessons and _could_be_work(r, reads)
@@ -113,6 +119,13 @@ def _picks(
     used = {pick.name for pick in picks.values()}
     notes += [f"{r.file.name} was not marked. {r.cause}" for r in failed if r.file.name not in used]
     return picks, notes
+
+
+def _modules(read: Read, reads: list[Read]) -> dict[str, Read]:
+    named = {r.file.name: r for r in sorted(reads, key=lambda r: (r.file.upload, r.file.modified))}
+    imports = read.reading.imports if read.reading else ()
+    found = alongside(read.file.name, imports, {n: r.file.path for n, r in named.items()})
+    return {path: named[name] for path, name in found.items()}
 
 
 def _could_be_work(read: Read, reads: list[Read]) -> bool:

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from autograde.build.edition import Edition
+from autograde.course.files import digest
 
 KINDS: dict[str, type["Row"]] = {}
 
@@ -83,10 +84,17 @@ class Pick:
     cause: str = ""
     rivals: tuple[str, ...] = ()  # files that could as well be the one that is meant
     replaces: str = ""  # where staff gave it, the `key` of the student's own
+    modules: dict[str, str] = field(default_factory=dict)  # the files that it imports, by path
+
+    @property
+    def work(self) -> str:
+        """What its verdicts are filed under: the same notebook may come with other modules."""
+        own = [text for pair in sorted(self.modules.items()) for text in pair]
+        return digest(self.file, *own) if own else self.file
 
     @property
     def key(self) -> str:
-        return "+".join(sorted([self.file, *self.rivals]))
+        return "+".join(sorted([self.work, *self.rivals]))
 
 
 @dataclass(frozen=True)
@@ -136,17 +144,22 @@ class Reading(Row, table="results", kind="reading"):
     written: dict[str, str]
     notes: tuple[str, ...]
     hit_limit: bool
+    imports: tuple[str, ...] = ()  # what may be modules of the student's own
 
 
 @dataclass(frozen=True)
 class Judged(Row, table="results", kind="verdict"):
-    file: str
+    file: str  # a pick's `work`
     item: str
     basis: str  # the revision of its checks, the seed and the limits
     credit: float
     verdict: str  # as JSON, which is parsed only to be shown
     notes: tuple[str, ...] = ()
     unprotected: tuple[str, ...] = ()
+    code: str = ""  # what was marked, if that is not what the reading has
+    hold: str = ""  # the kind, if the grader may be why it fails
+    cause: str = ""
+    environment: str = ""  # with a hold: in another, it is judged again
 
 
 @dataclass(frozen=True)

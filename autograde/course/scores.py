@@ -37,11 +37,11 @@ def _part(facts: Facts, version: Version, lesson: SetLesson, entries: set[str]) 
     questions = [item.id for item in items if item.kind == "written"]
     scores, notes, unprotected = [], list(reading.notes if reading else ()), set[str]()
     for item in items:
-        score = _automatic(facts, item, lesson.points[item.id], reading, bool(pick.cause))
+        score = _automatic(facts, item, lesson.points[item.id], reading, pick)
         number = questions.index(item.id) + 1 if item.id in questions else 0
         marks = (row for e in entries for row in facts.marks.get((e, lesson.name, item.id), ()))
         scores.append(_marked(replace(score, number=number), sorted(marks, key=lambda r: r.seq)))
-        for row in facts.judged.get((pick.file, item.id), [])[-1:] if reading else ():
+        for row in facts.judged.get((pick.work, item.id), [])[-1:] if reading else ():
             notes += row.notes
             unprotected.update(row.unprotected)
     notes += [BY_STAFF] * bool(pick.replaces)
@@ -52,10 +52,10 @@ def _part(facts: Facts, version: Version, lesson: SetLesson, entries: set[str]) 
 
 
 def _automatic(
-    facts: Facts, item: Item, points: float, reading: Reading | None, unreadable: bool
+    facts: Facts, item: Item, points: float, reading: Reading | None, pick: Pick
 ) -> Score:
     score = Score(item.id, item.kind, points, item.points)
-    if unreadable:
+    if pick.cause:
         return score
     if reading is None:
         verdict = Verdict.not_handed_in(item.id, points)
@@ -67,8 +67,9 @@ def _automatic(
     if not needs_verdict(facts, reading, item.id):
         return replace(score, auto=0.0)
     score = replace(score, answer=reading.code.get(item.id, ""))
-    if not (results := facts.judged.get((reading.file, item.id))):
+    if not (results := facts.judged.get((pick.work, item.id))):
         return score
+    score = replace(score, answer=results[-1].code or score.answer)
     verdict = Verdict.from_json(json.loads(results[-1].verdict)).worth(points)
     earlier = max((row.credit for row in results[:-1]), default=verdict.credit)
     return replace(score, verdict=verdict, auto=verdict.score, earlier=round(earlier * points, 2))

@@ -161,11 +161,13 @@ class Totals:
             kind = "ambiguous" if later.rivals else "unreadable"
             yield kind, f"{later.name}: {later.cause} An earlier attempt would stand."
         if ids := [item.id for item in part.awaiting if not item.written]:
-            failure = self.facts.failed.get(pick.file)
+            failure = self.facts.failed.get(pick.work)
             yield "ungraded", failure.cause if failure else f"No verdict yet on {', '.join(ids)}."
         lost = [i.id for i in part.items if i.verdict and i.verdict.credit < 1 and i.manual is None]
         if lost and self.facts.readings[pick.file].hit_limit:
             yield "limit", f"Some of {part.file} is too large for us, and {', '.join(lost)} failed."
+        judged = (self.facts.judged[pick.work, id][-1] for id in lost)
+        yield from dict.fromkeys((row.hold, row.cause) for row in judged if row.hold)
         if ids := [item.id for item in part.items if (item.share or 0) > 1.0001]:
             yield "excess", f"The mark for {', '.join(ids)} is above its maximum."
         if ids := [item.id for item in part.items if item.outdated]:

@@ -162,6 +162,7 @@ def _write_for_nbgrader(
         suffix = suffix if suffix in (".py", ".pdf", ".md") else ".ipynb"
         for number, file in enumerate([pick.file, *pick.rivals], 1):
             copies[f"{lesson_name}{f'.{number}' * (number > 1)}{suffix}"] = file
+        copies |= pick.modules
     there = {path for n in it.lessons for path in submitted.glob(f"{n}.*")}
     there |= {path for name in copies if (path := submitted / name).exists()}
     if not all(_is_recorded(course, path) for path in there):

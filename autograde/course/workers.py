@@ -8,7 +8,7 @@ import sys
 import threading
 import traceback
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from multiprocessing.util import Finalize
 from pathlib import Path
@@ -17,8 +17,10 @@ from threadpoolctl import threadpool_limits
 
 from autograde.build import keys
 from autograde.build.materials import of_course
+from autograde.course.doubts import environment
 from autograde.course.marker import LessonMarker, MachineFault
 from autograde.course.rows import Failed, Judged, Reading, Row
+from autograde.course.ways import Mark
 from autograde.lms import File
 from autograde.runner.launch import RunnerError
 from autograde.runner.limits import Limits
@@ -33,8 +35,9 @@ OUR_FAULT = "The grader itself failed on this file"
 class Job:
     """One file of the record, and the exercises on which it needs a verdict."""
 
-    file: str
+    file: str  # a pick's `work`
     path: Path
+    modules: dict[str, Path]
     name: str
     handed_out: int
     bases: dict[str, str]  # by exercise
@@ -71,14 +74,16 @@ class Worker:
         except Exception as error:
             return _our_fault(error)
         found = it.form, it.code, it.written, it.notes, it.program.hit_limit
-        return Reading(digest, it.lesson, int(it.edition), *found)
+        imports = tuple(sorted(it.program.imports))
+        return Reading(digest, it.lesson, int(it.edition), *found, imports)
 
     def judge(self, job: Job) -> list[Row]:
         unprotected = self.unprotected  # first, since it may refuse
         try:
             masters = [each for each in self._setup.masters if each.key == str(job.handed_out)]
             it = read_submission(job.path, masters, job.name)
-            verdicts, notes = self._marker(it.lesson).mark(self.runner, it.program, [*job.bases])
+            modules = {name: path.read_bytes() for name, path in job.modules.items()}
+            marks, notes = self._marker(it.lesson).mark(self.runner, it, [*job.bases], modules)
         except (RunnerError, OSError):  # the machine's fault, so nobody can be marked
             raise
         except MachineFault as error:
@@ -87,13 +92,7 @@ class Worker:
             return [Failed(job.file, f"The record's copy cannot be read. {error.cause}")]
         except Exception as error:
             return [Failed(job.file, _our_fault(error))]
-        return [
-            Judged(
-                *(job.file, verdict.id, job.bases[verdict.id], verdict.credit),
-                *(json.dumps(verdict.to_json()), tuple(notes), unprotected),
-            )
-            for verdict in verdicts
-        ]
+        return [_row(job, mark, notes, unprotected) for mark in marks]
 
     def _marker(self, lesson: str) -> LessonMarker:
         if lesson not in self._markers:
@@ -101,6 +100,17 @@ class Worker:
             sheet = keys.sheet(self._materials, lesson)
             self._markers[lesson] = LessonMarker(self._materials, sheet, hidden)
         return self._markers[lesson]
+
+
+def _row(job: Job, mark: Mark, notes: list[str], unprotected: tuple[str, ...]) -> Judged:
+    verdict = mark.told
+    row = Judged(
+        *(job.file, verdict.id, job.bases[verdict.id], verdict.credit),
+        *(json.dumps(verdict.to_json()), tuple(notes), unprotected, mark.code),
+    )
+    if doubt := mark.doubt:
+        return replace(row, hold=doubt.kind, cause=doubt.cause, environment=environment())
+    return row
 
 
 def _our_fault(error: Exception) -> str:

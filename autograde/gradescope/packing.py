@@ -20,8 +20,10 @@ ENGINE = """
     submission/**/*.py submission/*.txt lms/archive/litter.py gradescope/__init__.py
     gradescope/running.py build/__init__.py build/code.py build/materials.py
     course/__init__.py course/files.py course/marker.py course/results.py
+    course/ways.py course/doubts.py
 """
 REQUIREMENTS = """numpy>=1.26
+libcst>=1.8.2
 matplotlib>=3.8
 scikit-learn>=1.4
 mnist1d==0.0.2.post1

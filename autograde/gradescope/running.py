@@ -19,6 +19,7 @@ from autograde.lms.archive.litter import before_litter, is_support
 from autograde.runner.limits import Limits
 from autograde.runner.protection import protection
 from autograde.runner.runner import Runner
+from autograde.submission.alongside import alongside
 from autograde.submission.answers import Master, Submission, Unreadable, read_submission
 from autograde.submission.choosing import Candidate, choose
 
@@ -26,6 +27,7 @@ OVERTIME = (
     "Gradescope's time ran out, so an answer may have earned more than is shown. Mend any earlier "
     "function that fails, which makes this quicker, or ask the staff to grade your notebook."
 )
+IN_DOUBT = "If the answer is right on your computer, ask the staff to mark it."
 WORK = (".ipynb", ".py", ".md")
 UNFINISHED = "The grader did not finish, so this is not your whole mark. Please tell the staff."
 
@@ -41,13 +43,14 @@ def main(root: Path) -> None:
     until = started + facts["seconds"]
     with Runner(Limits(**facts["limits"]), deny, until=until) as runner:
         print(protection(runner).summary())
-        found, notes = _read(root / "submission", masters, list(facts["points"]))
+        sent = dict(_work(root / "submission"))
+        found, notes = _read(sent, masters, list(facts["points"]))
         results = []
         for lesson, points in facts["points"].items():
             if lesson in found:
                 hidden = OURS.catalog.load_keys(source.hidden_keys(lesson))
                 marker = LessonMarker(OURS, OURS.catalog.sheet(lesson), hidden)
-                result, why = _mark(runner, marker, found[lesson], points, facts["asked"])
+                result, why = _mark(runner, marker, found[lesson], points, facts["asked"], sent)
             else:
                 zeros = [Verdict.not_handed_in(id, p) for id, p in points.items()]
                 result = Result("", lesson, sum(points.values()), zeros)
@@ -64,6 +67,7 @@ def _mark(
     submissions: list[Submission],
     points: dict[str, float],
     asked: dict[str, list[str]],
+    sent: dict[str, Path],
 ) -> tuple[Result, list[str]]:
     """Nobody is at hand to say which of two files is meant, so the better one counts."""
     files = {Candidate(it.name, it.form, it.code, it.written): it for it in submissions}
@@ -71,10 +75,13 @@ def _mark(
     for it in (files[each] for each in choice.left):
         names = [name for name in points if name in asked[it.edition]]
         try:
-            verdicts, notes = marker.mark(runner, it.program, names)
+            own = alongside(it.name, it.program.imports, sent)
+            modules = {path: sent[name].read_bytes() for path, name in own.items()}
+            marks, notes = marker.mark(runner, it, names, modules)
         except MachineFault as error:
             return Result("", lesson, 0), [f"{UNFINISHED} The cause: {error}."]
-        verdicts = [verdict.worth(points[verdict.id]) for verdict in verdicts]
+        verdicts = [mark.told.worth(points[mark.verdict.id]) for mark in marks]
+        notes += dict.fromkeys(f"{mark.doubt.cause} {IN_DOUBT}" for mark in marks if mark.doubt)
         share = sum(v.score for v in verdicts) / (sum(v.max_score for v in verdicts) or 1)
         status: Status = "passed" if share == 1 else "failed"
         average = [Finding(None, NOT_ASKED)]
@@ -89,20 +96,21 @@ def _mark(
 
 
 def _read(
-    folder: Path, masters: list[Master], lessons: list[str]
+    sent: dict[str, Path], masters: list[Master], lessons: list[str]
 ) -> tuple[dict[str, list[Submission]], list[str]]:
     """The submissions for each lesson, and a line for each file that is none."""
-    found, notes = defaultdict(list), []
-    for name, path in _work(folder):
+    read, notes = [], {}
+    for name, path in sent.items():
         try:
-            submission = read_submission(path, masters, name)
+            read.append(read_submission(path, masters, name))
         except Unreadable as error:
-            notes.append(f"{name} was not marked. {error.cause}")
-            continue
-        found[submission.lesson].append(submission)
-        if submission.lesson not in lessons:
-            notes.append(f"{name} was not marked. It is lesson {submission.lesson}.")
-    return found, notes
+            notes[name] = error.cause
+    notes |= {it.name: f"It is lesson {it.lesson}." for it in read if it.lesson not in lessons}
+    imported = {n for it in read for n in alongside(it.name, it.program.imports, sent).values()}
+    found = defaultdict(list)
+    for it in [it for it in read if it.name not in imported] or read:
+        found[it.lesson].append(it)
+    return found, [f"{n} was not marked. {why}" for n, why in notes.items() if n not in imported]
 
 
 def _work(folder: Path) -> Iterator[tuple[str, Path]]:

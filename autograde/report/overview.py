@@ -72,14 +72,16 @@ class Overview:
             self.remarks.setdefault(title, []).append((row, " ".join(found[title])))
 
     @property
-    def held(self) -> list[tuple[Hold, list[tuple[Line, str]], str]]:
-        """For each kind, the most pressing first: one hold, each one's cause, and a command."""
+    def held(self) -> list[tuple[Hold, dict[str, list[Line]], str]]:
+        """For each kind, the most pressing first: one hold, who has each cause, and a command."""
         groups = []
         for found in sorted(self.holds.values(), key=lambda found: found[0][1].rank):
-            (row, hold), causes = found[0], [(row, hold.cause) for row, hold in found]
+            (row, hold), causes = found[0], defaultdict(list)
+            for each, doubt in found:
+                causes[doubt.cause].append(each)
             who = shlex.quote(row.student) if len(found) == 1 else "STUDENT"
             fields = {"student": who, "assignment": self.assignment, "kind": hold.kind}
-            groups.append((hold, causes, hold.remedy.format(course=self.course, **fields)))
+            groups.append((hold, dict(causes), hold.remedy.format(course=self.course, **fields)))
         return groups
 
     def _count(self, row: Line, item: Score) -> None:

@@ -14,9 +14,10 @@ Failures = dict[Statement, Raised]
 
 
 class Dropped:
-    """Remembers failures, so that each is paid for once.
+    """Remembers the statements that ended their process, so that each is paid for once.
 
-    A statement that failed gets one more chance with stand-ins for functions that it can call.
+    Such a one gets another chance with stand-ins for functions that it can call. One that only
+    raised is run every time, since what it did before that counts, as in a notebook.
     """
 
     def __init__(self) -> None:
@@ -32,15 +33,15 @@ class Dropped:
         found = {s: self._failures[s].get(_helped(s, needed, stand_ins)) for s in known}
         return {statement: why for statement, why in found.items() if why}
 
-    def notes(self) -> list[str]:
-        notes = [
-            f"Line {statement.line} of cell {statement.cell} was left out. "
-            + _cause(next(iter(failures.values())))
-            for statement, failures in self._failures.items()
-        ]
-        if (more := len(notes) - MOST_NOTES) > 1:
-            return [*notes[:MOST_NOTES], f"{more} more statements were left out."]
-        return notes
+
+def notes_on(failures: Failures) -> list[str]:
+    notes = [
+        f"Line {statement.line} of cell {statement.cell} was passed over. {_cause(why)}"
+        for statement, why in failures.items()
+    ]
+    if (more := len(notes) - MOST_NOTES) > 1:
+        return [*notes[:MOST_NOTES], f"{more} more statements were passed over."]
+    return notes
 
 
 def _helped(

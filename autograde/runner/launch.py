@@ -24,6 +24,7 @@ _BOOT = (
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
+    "MALLOC_ARENA_MAX": "1",  # or each thread would reserve 64 MB of the limit on memory
     "MPLBACKEND": "Agg",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",

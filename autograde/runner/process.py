@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from autograde.runner import scratch
 from autograde.runner.channel import Channel, Ended
+from autograde.runner.failed_statements import Failures
 from autograde.runner.launch import PATIENCE, Launcher, RunnerError
 from autograde.runner.limits import MB, Limits
 from autograde.runner.watch import GLANCE, Allowance, Watch
@@ -33,6 +34,8 @@ class Process:
         self.surveyed: str | None = None  # the exercise whose namespace is still unused
         self.spoiled = False  # student code has changed something that another exercise would see
         self.used = False
+        self.done = 0  # how many statements its namespace has behind it
+        self.failures: Failures = {}  # among those
         self._socket.settimeout(PATIENCE)
         try:
             self.channel.send(["begin", self._scratch, given], bounded=False)

@@ -65,6 +65,15 @@ def read_outcome(message: Message, arguments: int) -> Outcome:
     raise garbled()
 
 
+def read_ending(message: Message) -> tuple[bool, list[str]]:
+    """Whether the process is fit for another exercise, and the packages that were not found."""
+    match message:
+        case ["clean" | "spoiled" as state, missed] if _all(missed, str):
+            names = [name for name in missed if name.isidentifier() and len(name) <= 60]
+            return state == "clean", names[:10]
+    raise garbled()
+
+
 def _all(items: Any, kind: type) -> bool:
     return type(items) is list and len(items) <= MOST_NAMES and all(type(i) is kind for i in items)
 

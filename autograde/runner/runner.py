@@ -57,18 +57,25 @@ class Runner:
 
     @contextmanager
     def subject(
-        self, program: Program, earlier: Mapping[str, str] | None = None, names: Iterable[str] = ()
+        self,
+        program: Program,
+        earlier: Mapping[str, str] | None = None,
+        names: Iterable[str] = (),
+        own: Mapping[str, bytes] | None = None,
     ) -> Iterator[Confined]:
         """`earlier` holds the source of each module of `solutions` that students were given.
 
-        `names` are the functions of those modules that the notebook starts with.
+        `names` are the functions of those modules that the notebook starts with. `own` are the
+        student's modules, by their paths from the notebook.
         """
         sources = {"notation": _notation(), **(earlier or {})}
         modules = {module: _compiled(module, source) for module, source in sources.items()}
-        given = {"modules": modules, "names": list(names)}
+        files = {name: base64.b64encode(data).decode("ascii") for name, data in (own or {}).items()}
+        given = {"modules": modules, "names": list(names), "own": files}
 
-        def start(allowance: Allowance) -> Process:
-            return Process(self._launcher, self._folder, self.limits, allowance, given)
+        def start(allowance: Allowance, pretend: bool) -> Process:
+            told = given | {"pretend": pretend}
+            return Process(self._launcher, self._folder, self.limits, allowance, told)
 
         with closing(Confined(program, self.limits, start, self._until)) as subject:
             yield subject

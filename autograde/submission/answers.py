@@ -1,14 +1,15 @@
 """From a student's file to its lesson, its answers and the notes for the TA. Nothing is run."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograde.submission.alterations import alterations
-from autograde.submission.cells import Unreadable
+from autograde.submission.cells import SavedCard, Unreadable
 from autograde.submission.handed_out import Master
 from autograde.submission.identify import recognise
 from autograde.submission.read.files import read_cells
+from autograde.submission.saved_cards import current_cards
 from autograde.submission.slicer import Program
 from autograde.submission.written import written_answers
 
@@ -25,6 +26,8 @@ class Submission:
     form: str = "notebook"
     edition: str = ""  # the key of the master that it was made from
     built: str = ""  # the stamp in its metadata
+    cards: dict[str, SavedCard] = field(default_factory=dict)  # by exercise
+    python: str = ""  # the version that it last ran on, such as 3.12, if the metadata says
 
     @property
     def code(self) -> dict[str, str]:
@@ -47,6 +50,5 @@ def read_submission(
     written, recovered = written_answers(document.cells, master)
     altered = alterations(document.cells, master, program)
     notes = (*document.notes, *recognised, *altered, *program.notes, *recovered)
-    return Submission(
-        master.lesson, program, written, notes, name, document.form, master.key, document.built
-    )
+    facts = document.form, master.key, document.built, current_cards(document), document.python
+    return Submission(master.lesson, program, written, notes, name, *facts)

@@ -40,6 +40,12 @@ class Document:
         facts = self.metadata.get("autograde")
         return str(facts.get("built") or "") if isinstance(facts, dict) else ""
 
+    @property
+    def python(self) -> str:
+        facts = self.metadata.get("language_info")
+        version = str(facts.get("version") or "") if isinstance(facts, dict) else ""
+        return ".".join(version.split(".")[:2])
+
 
 @dataclass(frozen=True)
 class Statement:

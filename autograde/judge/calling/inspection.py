@@ -5,6 +5,8 @@ import dis
 import functools
 import inspect
 import linecache
+import os
+import sys
 import textwrap
 from collections.abc import Iterator
 from types import CodeType, FunctionType, MethodType
@@ -15,6 +17,20 @@ import numpy as np
 from autograde.judge.calling.subject import Raised, Survey
 
 Namespace = dict[str, Any]
+_STANDARD = os.path.dirname(os.__file__)
+
+
+def is_own(namespace: Namespace) -> bool:
+    """Whether these are the globals of a notebook, of `exec`, or of a module that is no library."""
+    if str(namespace.get("__name__")).partition(".")[0] in ("autograde", "solutions"):
+        return False
+    file = namespace.get("__file__")
+    return not _is_library(file) if isinstance(file, str) else not namespace.get("__spec__")
+
+
+@functools.cache
+def _is_library(file: str) -> bool:
+    return file.startswith(_STANDARD) or "site-packages" in file or "dist-packages" in file
 
 
 def survey(namespace: Namespace, name: str) -> Survey:
@@ -72,12 +88,15 @@ def _parts(item: Any, namespace: Namespace) -> list[Any]:
         return [item.func, *item.args, *item.keywords.values()]
     if isinstance(item, np.vectorize):
         return [item.pyfunc]
+    if isinstance(item, functools._lru_cache_wrapper):
+        return [item.__wrapped__]
     if isinstance(item, staticmethod | classmethod):
         return [item.__func__]
     if isinstance(item, list | tuple | dict):
         return list(item.values() if isinstance(item, dict) else item)
     owner = item if isinstance(item, type) else type(item)
-    if owner.__module__ == namespace.get("__name__"):
+    home = getattr(sys.modules.get(owner.__module__), "__dict__", None)
+    if owner.__module__ == namespace.get("__name__") or (home and is_own(home)):
         return [owner, *getattr(item, "__dict__", {}).values()]
     return []
 

@@ -6,17 +6,18 @@ Only a call counts. A notebook may import SciPy, and compare its answers with Sc
 import builtins
 import importlib
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from types import ModuleType
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from autograde.judge.calling.inspection import Namespace, reach
+from autograde.judge.calling.inspection import Namespace, is_own, reach
 from autograde.judge.calling.subject import Ban
 
 READY_MADE = ("scipy", "sklearn", "torch", "jax", "tensorflow", "keras")
+INDIRECT = frozenset({"eval", "exec", "globals"})  # with these, any name can be reached
 _ABSENT = object()
 
 
@@ -40,6 +41,10 @@ class Tripwire:
         if real is _ABSENT or _banned_origin(real, self._ban):
             return Tripwire(f"{self._name}.{attribute}", real, self._ban)
         return real
+
+    def __instancecheck__(self, instance: Any) -> bool:
+        """Asking whether an argument is, say, a tensor hands over no work."""
+        return isinstance(self._real, type) and isinstance(instance, self._real)
 
 
 def _origin(item: Any) -> str:
@@ -93,35 +98,63 @@ def wired(namespace: Namespace, name: str, ban: Ban) -> Iterator[None]:
     for item in [function, *held]:  # held by no name, so there is nowhere to put a wire
         if origin := _banned_origin(item, ban):
             raise HandedOver(origin)
-    aliases = {id(namespace[banned]): banned for banned in ban.names if banned in namespace}
-    wires = {banned: Tripwire(banned) for banned in ban.names if banned in names}
-    for used in set(names) & namespace.keys():
-        item = namespace[used]
-        if origin := aliases.get(id(item)) or _banned_origin(item, ban):
-            wires[used] = Tripwire(origin, item, ban)
-    with replaced(namespace, wires), _wired_imports(namespace, ban):
+    with ExitStack() as stack:
+        wiring = _Wiring(stack, ban, namespace)
+        wiring.lay(namespace, list(namespace) if INDIRECT.intersection(names) else names)
+        wiring.follow([function, *held])
+        stack.enter_context(_wired_imports(wiring))
         yield
 
 
+class _Wiring:
+    """Wires in the notebook, and in each module of the student's own that an answer gets to."""
+
+    def __init__(self, stack: ExitStack, ban: Ban, notebook: Namespace) -> None:
+        self.ban, self._stack, self._done = ban, stack, {id(notebook)}
+
+    def lay(self, namespace: Namespace, names: list[str]) -> None:
+        ban, items = self.ban, {name: namespace[name] for name in names if name in namespace}
+        aliases = {id(namespace[banned]): banned for banned in ban.names if banned in namespace}
+        wires = {banned: Tripwire(banned) for banned in ban.names if banned in names}
+        for name, item in items.items():
+            if origin := aliases.get(id(item)) or _banned_origin(item, ban):
+                wires[name] = Tripwire(origin, item, ban)
+        self._stack.enter_context(replaced(namespace, wires))
+        self.follow(items.values())
+
+    def follow(self, items: Iterable[Any]) -> None:
+        for item in items:
+            if isinstance(item, ModuleType | FunctionType):
+                home = vars(item) if isinstance(item, ModuleType) else item.__globals__
+                if id(home) not in self._done and is_own(home):
+                    self._done.add(id(home))
+                    self.lay(home, [name for name in home if not name.startswith("__")])
+
+
 @contextmanager
-def _wired_imports(namespace: Namespace, ban: Ban) -> Iterator[None]:
+def _wired_imports(wiring: _Wiring) -> Iterator[None]:
     """Imports inside the answer get a wire too, whether or not the library is installed."""
     real_import, real_import_module = builtins.__import__, importlib.import_module
 
-    def wire(module: str) -> Tripwire:
-        return Tripwire(module, sys.modules.get(module, _ABSENT), ban)
+    def guarded(name: str, bound: str, real: Callable[[], Any]) -> Any:
+        asker = sys._getframe(2)
+        if not is_own(asker.f_globals):
+            return real()
+        # A module that is being loaded outlasts this call, so it gets its wires afterwards.
+        is_loading = asker.f_code.co_name == "<module>" and "__file__" in asker.f_globals
+        if _is_banned(name, wiring.ban) and not is_loading:
+            return Tripwire(bound, sys.modules.get(bound, _ABSENT), wiring.ban)
+        wiring.follow([module := real()])
+        return module
 
     def guarded_import(
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        if sys._getframe(1).f_globals is namespace and _is_banned(name, ban):
-            return wire(name if fromlist else name.partition(".")[0])
-        return real_import(name, globals, locals, fromlist, level)
+        bound = name if fromlist else name.partition(".")[0]
+        return guarded(name, bound, lambda: real_import(name, globals, locals, fromlist, level))
 
     def guarded_import_module(name: str, package: str | None = None) -> Any:
-        if sys._getframe(1).f_globals is namespace and _is_banned(name, ban):
-            return wire(name)
-        return real_import_module(name, package)
+        return guarded(name, name, lambda: real_import_module(name, package))
 
     with (
         replaced(vars(builtins), {"__import__": guarded_import}),

@@ -8,11 +8,13 @@ import math
 import sys
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from autograde.judge.calling.tripwire import READY_MADE, Tripwire
 from autograde.runner.child import lab
+from autograde.runner.child.absent import ABSENT
 
 REAL = ("scipy", "sklearn")  # the other ready-mades take seconds and gigabytes to import
 CONSTANTS = {"pi": math.pi, "e": math.e, "inf": math.inf, "nan": math.nan, "newaxis": None}
@@ -83,7 +85,7 @@ class _Finder(MetaPathFinder, Loader):
 def install(sources: dict[str, str]) -> None:
     packages = {".".join(name.split(".")[:n]) for name in sources for n in (2, 3)}
     _sources.update(dict.fromkeys(packages, "") | sources)
-    sys.meta_path.insert(0, _Finder())
+    sys.meta_path[:] = [_Finder(), *sys.meta_path, ABSENT]
     for name in ("autograde.lab", "autograde.lessons", "solutions"):
         importlib.import_module(name)
 
@@ -94,3 +96,12 @@ def give(modules: dict[str, str]) -> None:
     _given.update({f"solutions.{name}": code for name, code in modules.items()})
     for name in _given:
         importlib.import_module(name)
+
+
+def lay_out(files: dict[str, str], folder: str) -> None:
+    """As at home, the student's own modules lie in the folder that their code runs in."""
+    sys.path.insert(0, folder)
+    for name, content in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(base64.b64decode(content))

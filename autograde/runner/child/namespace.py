@@ -4,6 +4,7 @@ import __future__
 
 import functools
 import linecache
+import os
 import sys
 from collections.abc import Iterator, Mapping
 from types import CodeType, ModuleType
@@ -37,28 +38,29 @@ def run(
 ) -> Iterator[Raised | None]:
     """Run each statement, and yield what it raised."""
     _register(statements)
-    flags = 0
     for cell, line, source in statements:
         namespace.update(stand_ins)  # so that a table of functions, or a default, takes them up
         raised = None
         try:
-            code = _compiled(cell, line, source, flags)
-            flags |= code.co_flags & __future__.annotations.compiler_flag
-            exec(code, namespace)
+            sys.path_importer_cache.pop(os.getcwd(), None)  # a module may just have been written
+            exec(_compiled(cell, line, source), namespace)
         except BaseException as error:
             raised = explain(error, namespace)
         yield raised
 
 
 @functools.cache
-def _compiled(cell: int, line: int, source: str, flags: int) -> CodeType:
+def _compiled(cell: int, line: int, source: str) -> CodeType:
+    """Annotations are not evaluated: they may name types that only the student's computer has."""
+    flags = __future__.annotations.compiler_flag
     return compile("\n" * (line - 1) + source, f"<cell {cell}>", "exec", flags, dont_inherit=True)
 
 
 def _register(statements: Statements) -> None:
     cells: dict[str, list[str]] = {}
     for cell, line, source in statements:
-        lines, own = cells.setdefault(f"<cell {cell}>", []), source.rstrip("\n").split("\n")
+        name, own = f"<cell {cell}>", source.rstrip("\n").split("\n")
+        lines = cells.setdefault(name, [*linecache.getlines(name)])
         lines += ["\n"] * (line - 1 + len(own) - len(lines))
         lines[line - 1 : line - 1 + len(own)] = [text + "\n" for text in own]
     for name, lines in cells.items():

@@ -1,7 +1,8 @@
 """Answering the grader's jobs.
 
 A job is answered with a step for its arrival and one for each statement, then a survey or an
-outcome for each call, then a word on whether this process is fit for another exercise.
+outcome for each call, then a word on whether this process is fit for another exercise, with the
+packages that were not found.
 """
 
 import gc
@@ -18,6 +19,7 @@ from autograde.judge.calling.subject import Ban, Outcome, Raised, Request
 from autograde.runner.calls import Peer
 from autograde.runner.channel import Channel, Message
 from autograde.runner.child import namespace
+from autograde.runner.child.absent import ABSENT
 from autograde.runner.child.traces import Traces
 from autograde.runner.limits import MB
 from autograde.runner.replies import outcome_message, raised_fields, survey_message
@@ -34,10 +36,12 @@ class Server:
             self.answer(self._channel.receive(bounded=False))
 
     def answer(self, job: Message) -> None:
-        name, statements, stand_ins, asked = Peer(self._channel).unwrap(job[1])
+        name, afresh, statements, stand_ins, asked = Peer(self._channel).unwrap(job[1])
         self._channel.send(["step", None])
-        if statements is not None:
-            self._prepare(statements, stand_ins)
+        if afresh:
+            self._begin()
+        if statements:
+            self._run(statements, stand_ins if afresh else {})
         if asked is None:
             with quietly():
                 survey = Local(self._namespace).survey(name)
@@ -47,12 +51,15 @@ class Server:
             request = Request(name, calls, ban and Ban(*ban), twice, stand_ins=stand_ins)
             for outcome in self._outcomes(request):
                 self._send(outcome)
-        self._channel.send(["spoiled" if self._traces.found() else "clean"])
+        self._channel.send(["spoiled" if self._traces.found() else "clean", sorted(ABSENT.missed)])
 
-    def _prepare(self, statements: namespace.Statements, stand_ins: dict[str, Any]) -> None:
+    def _begin(self) -> None:
+        ABSENT.missed.clear()
         self._namespace.clear()
         self._namespace = namespace.fresh(self._names)
         gc.collect()  # what the last exercise held must not count against this one's memory
+
+    def _run(self, statements: namespace.Statements, stand_ins: dict[str, Any]) -> None:
         self._traces.expect(" ".join(source for _, _, source in statements))
         with quietly():
             for raised in namespace.run(statements, self._namespace, stand_ins):
@@ -84,4 +91,4 @@ def rehearse() -> None:
     statements = [[1, 1, "def f(x, rng):\n    return np.exp(x @ x.T).mean(axis=0), rng.random()"]]
     asked = [[(np.eye(2), Seed(0))] * 10, [(), ()], True]
     for request in (None, asked):
-        server.answer(["job", Peer(channel).wrap(["f", statements, {}, request])])
+        server.answer(["job", Peer(channel).wrap(["f", True, statements, {}, request])])

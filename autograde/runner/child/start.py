@@ -11,7 +11,8 @@ from typing import Any, NoReturn
 
 from autograde.runner import scratch
 from autograde.runner.channel import Channel, Ended
-from autograde.runner.child import imports, lab, lifetime
+from autograde.runner.child import imports, lab, lifetime, locks
+from autograde.runner.child.absent import ABSENT
 from autograde.runner.child.guards import Guards
 from autograde.runner.child.serve import Server, rehearse
 from autograde.runner.limits import MB, Limits, Means
@@ -31,6 +32,7 @@ def main(settings: dict[str, Any]) -> NoReturn:
     sys.path[:] = dict.fromkeys(sys.path[1:])  # the first is the project, which may be a checkout
     sys.dont_write_bytecode = True
     imports.install(lab.real_sources())
+    locks.install()
     guards = Guards(settings, limits, Means(**settings["means"]))
     gc.freeze()  # or else a collection would touch, and so copy, every page
     if settings["fork"]:
@@ -79,6 +81,8 @@ def _be_a_student(source: int, sink: int, parent: int, guards: Guards, limits: L
             _settle_in(folder)
             guards.close_in(folder, parent)
             imports.give(given["modules"])
+            imports.lay_out(given["own"], folder)
+            ABSENT.pretends = given["pretend"]
             server = Server(channel, given["names"])
         except Exception as error:
             channel.send(["failed", f"{type(error).__name__}: {error}"])

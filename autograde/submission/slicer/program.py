@@ -12,10 +12,13 @@ from autograde.submission.slicer.gathering import gather
 from autograde.submission.slicer.history import History
 from autograde.submission.slicer.parsing import runnable
 from autograde.submission.slicer.pieces import Piece
-from autograde.submission.slicer.replay import Replay
+from autograde.submission.slicer.replay import WELL_KNOWN, Replay
 from autograde.submission.slicer.slicing import Slicer
 
 EARLIER = re.compile(r'lab\.earlier\("(\w+)"\)')
+BY_NAME = re.compile(r"""(?:%run(?: -\w)* +|(?:import_module|__import__|open)\()["'./]*(\w+)""")
+BOUND = re.compile(r"^(?:class |type )?(\w+)(?= *[=:[]|\(.*\):)", re.M)
+NOT_OWN = {*WELL_KNOWN, "autograde", "solutions", ""}
 MAX_SHOWN = 20_000  # characters of code that cannot be parsed
 
 
@@ -37,7 +40,10 @@ class Program:
         slices = {name: slicer.slice(name) for name in self.exercises}
         self._replay = Replay(answers.pieces, slices)
         self.choices = answers.choices  # why each slice has the definition that it has
-        self.imports = {name for piece in answers.pieces for name in piece.imports}
+        self._slices, self._broken = slices, [p for p in answers.pieces if p.fault]
+        # The modules that it may expect to find beside it.
+        named = {name for cell in cleaned for name in BY_NAME.findall(cell.source)}
+        self.imports = named.union(*(piece.imports for piece in answers.pieces)) - NOT_OWN
         self._needed = {name: list(map(_statement, found)) for name, found in slices.items()}
         self._code = {name: _own_code(slicer, name) for name in self.exercises}
         self._code |= {name: piece.source[:MAX_SHOWN] for name, piece in answers.broken.items()}
@@ -89,6 +95,12 @@ class Program:
     def problem(self, name: str) -> SyntaxProblem | None:
         """The syntax error in the exercise's definition, if no other definition works."""
         return self._problems.get(name)
+
+    def unparsed(self, name: str) -> list[str]:
+        """The statements that cannot be parsed, and that seem to define something of its own."""
+        used = {name}.union(*(piece.words for piece in self._slices[name]))
+        broken = (p for p in self._broken if p.fault and not p.fault.is_limit)
+        return [p.source for p in broken if used & {*p.functions, *BOUND.findall(p.source)}]
 
     def defines(self, name: str) -> bool:
         """Whether the file holds an attempt at `name`, even one that cannot be parsed."""
