@@ -54,6 +54,8 @@ def _origin(item: Any) -> str:
     if not callable(item):
         return ""
     name = getattr(item, "__name__", type(item).__name__)
+    if type(item).__name__ == "fortran":  # how SciPy wraps BLAS and LAPACK
+        return f"scipy.{name.split()[-1]}"
     if isinstance(item, np.ufunc):  # these do not know their module
         special = sys.modules.get("scipy.special")
         return f"scipy.special.{name}" if getattr(special, name, None) is item else ""
