@@ -1,17 +1,19 @@
 """Signs that an answer fails in the grader for a reason that is not the student's."""
 
-import ast
 import re
 import sys
 import sysconfig
-import warnings
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from autograde.course.files import digest
+from autograde.judge.calling.subject import Request
 from autograde.judge.scoring.verdict import listed
+from autograde.runner.runner import Runner
+from autograde.submission.cells import Cell
+from autograde.submission.slicer import Program
 
 PYTHON = f"Python {sys.version_info.major}.{sys.version_info.minor}"
 NOT_IMPORTED = re.compile(r"ModuleNotFoundError|ImportError|NameError")
@@ -21,7 +23,15 @@ NO_SUCH_NAME = re.compile(
 )
 REMOVED = re.compile(r"`(np\.\w+)` was removed in the NumPy")
 # What has been added to the grammar since 3.10 begins like this. The parser takes long to load.
-MAY_BE_NEW = re.compile(r"""\b[rR]?[fFtT][rR]?["']|\bexcept\b|\btype \w|(def|class) \w+\[|\[.*\*""")
+MAY_BE_NEW = re.compile(r"""\b[rR]?[fFtT][rR]?["']|\bexcept\b|\btype \w|(def|class) \w+\[""")
+# It runs confined, as native code on a student's text could crash or take for ever.
+PARSER = """import ast, libcst
+def is_newer(source):
+    try:
+        ast.parse(source)
+    except SyntaxError:
+        return bool(libcst.parse_module(source + "\\n"))
+"""
 
 
 @dataclass(frozen=True)
@@ -44,31 +54,14 @@ def lacking(errors: Collection[str], missed: Collection[str], ran_on: str) -> Do
     return None
 
 
-def newer_syntax(sources: Collection[str]) -> Doubt | None:
+def newer_syntax(runner: Runner, sources: Collection[str]) -> Doubt | None:
     """Of statements that this Python cannot compile."""
-    if any(_is_newer(source) for source in sources if MAY_BE_NEW.search(source)):
-        return Doubt("lacking", f"The code needs a newer Python than the grader's {PYTHON}.")
-    return None
-
-
-def _is_newer(source: str) -> bool:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            ast.parse(source)
-    except SyntaxError:
-        return _parses_as_newest(source)
-    return False
-
-
-def _parses_as_newest(source: str) -> bool:
-    import libcst
-
-    try:
-        libcst.parse_module(source + "\n")
-    except (libcst.ParserSyntaxError, libcst.CSTValidationError, RecursionError):
-        return False
-    return True
+    if not (calls := [(source,) for source in sources if MAY_BE_NEW.search(source)]):
+        return None
+    with runner.subject(Program([Cell("code", PARSER)], ["is_newer"])) as parser:
+        if not any(outcome.value for outcome in parser.call(Request("is_newer", [*calls]))):
+            return None
+    return Doubt("lacking", f"The code needs a newer Python than the grader's {PYTHON}.")
 
 
 def passed_at_home(name: str) -> Doubt:

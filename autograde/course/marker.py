@@ -59,5 +59,5 @@ class LessonMarker:
         before = self._scheme.references.keys() - self._scheme.lesson.exercises.keys()
         earlier = {*self.sheet.earlier, *(name for name in before if name in program.taken)}
         with runner.subject(program, self._earlier, sorted(earlier), modules) as subject:
-            marks = Ways(self._scheme, subject, submission).marks(names)
+            marks = Ways(self._scheme, runner, subject, submission).marks(names)
             return marks, subject.notes, subject.doubts

@@ -7,6 +7,7 @@ from autograde.course.doubts import Doubt
 from autograde.judge.scoring.marking import Marker, Scheme
 from autograde.judge.scoring.verdict import Finding, Verdict, listed
 from autograde.runner.confined import Confined, Trouble
+from autograde.runner.runner import Runner
 from autograde.submission.answers import Submission
 from autograde.submission.cells import SavedCard, Statement
 
@@ -38,8 +39,10 @@ class _Try:
 class Ways:
     """First the slice. For what fails, the replays; then both with absent packages pretended."""
 
-    def __init__(self, scheme: Scheme, subject: Confined, submission: Submission) -> None:
-        self._scheme, self._subject = scheme, subject
+    def __init__(
+        self, scheme: Scheme, runner: Runner, subject: Confined, submission: Submission
+    ) -> None:
+        self._scheme, self._runner, self._subject = scheme, runner, subject
         self._submission, self._program = submission, submission.program
         self._tries: dict[str, list[_Try]] = {}
 
@@ -92,14 +95,20 @@ class Ways:
         return replace(mark, doubt=None if self._passes(name) else self._doubt(name, best))
 
     def _merit(self, attempt: _Try) -> tuple[float, int, bool]:
-        """Of equal marks, the one that says most. A named mistake may be a later cell's doing."""
-        verdict = attempt.verdict
-        says = {"not_attempted": 0, "failed": 2}.get(verdict.status, 1)
-        own = [s for s in self._program.needed(verdict.id) if verdict.id in s.binds]
-        is_same_answer = bool(attempt.replay and own and own[-1] in attempt.replay)
-        is_defined_otherwise = attempt.replay is not None and not is_same_answer
-        is_seen = is_same_answer and says == 2
-        return verdict.credit, 2 * says - is_defined_otherwise, is_seen
+        """Of equal marks, the one that says most about the student's own answer."""
+        verdict, replay = attempt.verdict, attempt.replay
+        says = {"not_attempted": 0, "failed": 4}.get(verdict.status, 2)
+        if replay is None:
+            return verdict.credit, says, False
+        sliced = self._program.needed(verdict.id)
+        own = [statement for statement in sliced if verdict.id in statement.binds]
+        if verdict.mistake == "handed-over":  # perhaps imported below, to compare with
+            return verdict.credit, 1, False
+        if not own or own[-1] not in replay:
+            return verdict.credit, says - 1, False
+        # The same answer, before a later cell changed what it uses: this is what its check saw.
+        differs = verdict != self._tries[verdict.id][0].verdict
+        return verdict.credit, says, differs and says == 4 and not set(sliced) <= set(replay)
 
     def _doubt(self, name: str, best: _Try) -> Doubt | None:
         verdict, card = best.verdict, self._submission.cards.get(name)
@@ -108,7 +117,7 @@ class Ways:
         sliced = self._tries[name][0].trouble
         # A replay also meets the packages that only scratch cells want.
         named = {p for p in best.trouble.missed if any(f"'{p}'" in e for e in best.trouble.errors)}
-        if doubt := doubts.newer_syntax(self._program.unparsed(name)):
+        if doubt := doubts.newer_syntax(self._runner, self._program.unparsed(name)):
             return doubt
         if not best.pretended and (
             doubt := doubts.lacking(
@@ -127,7 +136,9 @@ class Ways:
         if not self._scheme.hidden:
             return True
         # If the public probes give here what they gave at home, only hidden ones fail.
-        public = Ways(replace(self._scheme, hidden={}), self._subject, self._submission)
+        public = Ways(
+            replace(self._scheme, hidden={}), self._runner, self._subject, self._submission
+        )
         return public.marks([card.name])[0].doubt is not None
 
 

@@ -17,6 +17,7 @@ from autograde.submission.cells import Statement
 from autograde.submission.slicer import Program
 
 IMPORT_SECONDS = 30.0  # a large library may have to be compiled, which is not the student's doing
+MOST_FATAL = 20  # statements of a replay, each of which costs a start from the top
 
 Start = Callable[[Allowance, bool], Process]
 
@@ -102,6 +103,10 @@ class Side:
         while True:
             self._allowance.require(self._limits)
             fatal = self._inherited.among(needed, stand_ins) | self.dropped.among(needed, stand_ins)
+            if is_replay and len(fatal) > MOST_FATAL:
+                raise Ended(
+                    "crash", f"comes after more than {MOST_FATAL} statements that end Python"
+                )
             process, afresh = self._process_for(name, bool(stand_ins))
             if afresh:
                 process.done, process.failures = 0, {}

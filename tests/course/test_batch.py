@@ -147,9 +147,9 @@ def test_formgrader_gets_a_sound_notebook_whatever_came_in(course):
 def test_a_fault_of_the_graders_own_stops_nobody_else_and_is_no_zero(tmp_path, monkeypatch):
     mark = LessonMarker.mark
 
-    def faulty(marker, runner, program, names):
-        is_bobs = "trips" in program.code("collapse")
-        return {}["a hidden value"] if is_bobs else mark(marker, runner, program, names)
+    def faulty(marker, runner, submission, *rest):
+        is_bobs = "trips" in submission.code["collapse"]
+        return {}["a hidden value"] if is_bobs else mark(marker, runner, submission, *rest)
 
     monkeypatch.setattr(LessonMarker, "mark", faulty)
     course = new_course(tmp_path)

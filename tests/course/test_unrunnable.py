@@ -60,6 +60,7 @@ ZERO = {
     "unchecked": (READS_A_FILE, ""),
     "failed": (f"import nunpy\n{DEF}return nunpy.dot(x, W.T) + b", "failed"),
     "typo": (f"{DEF}print(f'{{x}}'\n    {RIGHT}", "old"),
+    "compared": (f"{DEF}return x @ b @ b\n--- after\n{SCIPY}linear = dgemm", ""),
     "scratch": (f"{DEF}return x @ W + b\n--- top\nimport data_frames\nexec('')", ""),
     "memory": (f"{DEF}return {MEMORY}[repr(x.tolist())]", "passed"),
     "pylab": (f"{DEF}raise NotImplementedError()\n--- top\nlinear = lambda x, W, b: 0", "old"),
@@ -125,6 +126,10 @@ def test_it_earns_nothing_and_is_not_held(graded, student):
 @pytest.mark.parametrize("student", SHORTCUTS)
 def test_a_shortcut_is_named_by_whatever_route_it_is_taken(graded, student):
     assert result(graded[0], student)["exercises"][0]["mistake"] == "handed-over"
+
+
+def test_a_ready_made_that_is_imported_to_compare_with_is_no_shortcut(graded):
+    assert result(graded[0], "compared")["exercises"][0]["mistake"] != "handed-over"
 
 
 def test_a_hold_ends_with_a_mark_or_an_acceptance_or_the_package(tmp_path):

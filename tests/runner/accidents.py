@@ -32,7 +32,6 @@ ACCIDENTS = {
     "os._exit": Accident("__import__('os')._exit(3)", "crash", "exit code 3"),
     "keyboard interrupt": Accident("raise KeyboardInterrupt", "exception", "KeyboardInterrupt"),
     "segfault": Accident("__import__('ctypes').string_at(0)", "crash", "crashed Python"),
-    "missing package": Accident("import no_such_package", "exception", "no_such_package"),
     "thread left running": Accident(
         "__import__('threading').Thread(target=lambda: any(zero for zero in iter(int, 1))).start()",
         None,

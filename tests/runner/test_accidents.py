@@ -85,3 +85,16 @@ def test_too_large_a_result_is_refused(runner):
 def test_a_senseless_limit_is_named(value):
     with pytest.raises(ValueError, match="memory_mb"):
         Limits(memory_mb=value)
+
+
+def test_a_replay_runs_each_statement_once_and_gives_up_after_many_fatal_ones(runner):
+    counts = "import os\nopen('runs', 'a').write('x')\nexec('')"
+    answer = "def f():\n    return len(open('runs').read())"
+    found = program(counts, answer, 'check("f")', "exec('')", *["os._exit(0)"] * 30)
+    first, last = found.replays("f")
+    with runner.subject(found) as subject:
+        for statements in (first, last[: len(first) + 1]):
+            subject.turn_to(statements)
+            assert subject.call(Request("f", [()]))[0].value == 1
+        subject.turn_to(last)
+        assert "more than 20 statements" in subject.survey("f").problem.text
