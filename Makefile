@@ -2,13 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo lab test lint lowest
+.PHONY: demo lab colab test lint lowest
 
 demo: .venv/installed
 	$(BIN)/autograde demo
 
 lab: .venv/installed
 	$(BIN)/autograde lab $(ARGS)
+
+colab: .venv/installed
+	$(BIN)/autograde colab
 
 test: .venv/installed
 	$(BIN)/pytest -n auto --dist loadgroup

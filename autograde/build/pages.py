@@ -16,6 +16,7 @@ from nbconvert import HTMLExporter
 from autograde import atomic
 from autograde.build import notebook as notebooks
 from autograde.build.materials import OURS, BuildError
+from autograde.lab.widgets import STILL
 
 CELL_SECONDS = 600
 # JupyterLab's look, without the scripts that it would fetch.
@@ -70,6 +71,10 @@ def page(book: nbformat.NotebookNode, lesson: str) -> str:
     menu = " · ".join(links)
     top, bottom = (nbformat.v4.new_markdown_cell(menu) for _ in range(2))
     cells = [_quoted(cell) if cell.id in answers else cell for cell in book.cells]
+    for cell in (cell for cell in cells if cell.cell_type == "code"):
+        cell.outputs = [
+            o for o in cell.outputs if STILL not in o.get("data", {}).get("text/html", "")
+        ]
     linked = nbformat.v4.new_notebook(cells=[top, *cells, bottom], metadata=book.metadata)
     exporter = _Exporter(
         extra_loaders=[DictLoader({"page.html.j2": TEMPLATE})],

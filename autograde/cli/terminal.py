@@ -28,11 +28,11 @@ def say(text: str, stream: TextIO | None = None) -> None:
     print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text), file=stream, flush=True)
 
 
-def hand_over(command: list[str]) -> None:
+def hand_over(command: list[str], environment: dict[str, str]) -> None:
     """Become this program, so that Ctrl-C reaches it alone. Windows cannot do that."""
     if os.name == "posix":
-        os.execv(command[0], command)
-    sys.exit(subprocess.call(command))
+        os.execve(command[0], command, environment)
+    sys.exit(subprocess.call(command, env=environment))
 
 
 @contextmanager
@@ -76,17 +76,27 @@ def course_progress(paths: list[Path], results: list[Result]) -> None:
     from autograde.judge import card
     from autograde.judge.catalog import INSTALLED
 
-    found = {result.lesson: result for result in results}
+    pairs = list(zip(paths, results, strict=True))
+    found = {result.lesson: (path, result) for path, result in pairs if not result.unreadable}
     for lesson in INSTALLED.lesson_names():
         if lesson in found:
-            statuses = [verdict.status for verdict in found[lesson].exercises]
+            path, result = found[lesson]
+            statuses = [verdict.status for verdict in result.exercises]
             bar = "".join({"passed": "#", "not_attempted": "."}.get(s, "x") for s in statuses)
+            bar = bar if path.stem == lesson else f"{bar}  in {path.name}"
             say(f"{lesson:<26}{statuses.count('passed'):>3} of {len(statuses):<3} {bar}")
+        elif any(result.lesson == lesson for result in results):
+            say(f"{lesson:<26}cannot be read")
         else:
             say(f"{lesson:<26}not in this folder")
-    every = [(p, v) for p, result in zip(paths, results, strict=True) for v in result.exercises]
+    say("")
+    for path, result in pairs:
+        if result.unreadable:
+            say(f"{path} cannot be read, and is not counted. {result.unreadable}")
+    every = [(path, verdict) for path, result in pairs for verdict in result.exercises]
     left = [(path, verdict) for path, verdict in every if verdict.status != "passed"]
-    say(f"\n{len(every) - len(left)} of {len(every)} exercises pass.")
+    if every:
+        say(f"{len(every) - len(left)} of {len(every)} exercises pass.")
     if left:
         path, verdict = left[0]
         say(f"Next: {verdict.id}, in {path}")

@@ -1,10 +1,12 @@
 """The public checks on saved notebooks, for `autograde check` and for pytest."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from autograde.build.materials import OURS
 from autograde.course.files import CourseError
+from autograde.course.learner_folder import Place
 from autograde.course.marker import LessonMarker
 from autograde.course.results import Result
 from autograde.runner.runner import Runner
@@ -17,11 +19,7 @@ def check_files(paths: list[Path]) -> list[Result]:
         if not path.is_file():
             raise CourseError(f"{path} is {'a folder' if path.is_dir() else 'not there'}.")
     with Runner() as runner:
-        from autograde.build.notebook import edition  # slow, and the runner warms up meanwhile
-
-        masters = [
-            _with_retired(edition(OURS, name).master()) for name in OURS.catalog.lesson_names()
-        ]
+        masters = list(map(_master, OURS.catalog.lesson_names()))
         submissions = []
         for path in paths:
             try:
@@ -31,7 +29,35 @@ def check_files(paths: list[Path]) -> list[Result]:
         return [_result(runner, *pair) for pair in zip(paths, submissions, strict=True)]
 
 
-def _with_retired(master: Master) -> Master:
+def check_lessons(paths: Mapping[str, Path]) -> Iterator[Result]:
+    """Each lesson's notebook in turn. One that cannot be read does not stop the others."""
+    with Runner() as runner:
+        for lesson, path in paths.items():
+            try:
+                yield _result(runner, path, read_submission(path, [_master(lesson)]))
+            except Unreadable as error:
+                yield _unread(lesson, path, error.cause)
+
+
+def check_folder(places: list[Place]) -> list[tuple[Path, Result]]:
+    """In the course's order, with a result also for each damaged file."""
+    paths = {place.lesson: place.path for place in places if place.path}
+    results = list(zip(paths.values(), check_lessons(paths), strict=True))
+    for place in places:
+        results += [(p, _unread(place.lesson, p, cause)) for p, cause in place.damaged.items()]
+    return sorted(results, key=lambda pair: pair[1].lesson)
+
+
+def _unread(lesson: str, path: Path, cause: str) -> Result:
+    most = sum(OURS.catalog.sheet(lesson).points.values())
+    return Result(path.stem, lesson, most, file=path.name, unreadable=cause)
+
+
+def _master(lesson: str) -> Master:
+    """With the exercises that were retired."""
+    from autograde.build.notebook import edition  # slow, and the runner warms up meanwhile
+
+    master = edition(OURS, lesson).master()
     retired = (
         n for n, each in OURS.catalog.lesson(master.lesson).exercises.items() if each.retired
     )

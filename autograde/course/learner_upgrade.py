@@ -11,6 +11,8 @@ from autograde.build.code import STUB
 from autograde.build.edition import UNANSWERED, Edition, Json, cell
 from autograde.build.materials import OURS
 from autograde.course.files import CourseError, digest
+from autograde.course.learner_folder import free_name, places
+from autograde.lab.finding import notebooks_of
 from autograde.submission.answers import Submission, Unreadable, read_submission
 from autograde.submission.given import is_given
 from autograde.submission.handed_out import TITLE
@@ -28,6 +30,7 @@ def upgrade_folder(folder: Path, really: bool) -> Iterator[str]:
     masters, found = [edition.master() for edition in editions.values()], set()
     if (folder / "autograde" / "judge").is_dir():
         raise CourseError(f"{folder} is a class's handout, which only its staff can upgrade.")
+    there = places(folder)
     for path in sorted(folder.glob("*.ipynb")):
         try:
             submission = read_submission(path, masters)
@@ -36,7 +39,7 @@ def upgrade_folder(folder: Path, really: bool) -> Iterator[str]:
         except (Unreadable, ValueError) as error:
             yield f"{path.name} is left as it is. {error}"
             continue
-        if not (submission.built or path.stem in editions or any(map(BEGIN.search, sources))):
+        if path not in notebooks_of(submission.lesson, folder):
             continue  # a notebook of their own, which borrows some of a lesson's functions
         found.add(submission.lesson)
         if "cells" not in old or any(source.startswith(SUPPORT) for source in sources):
@@ -55,13 +58,13 @@ def upgrade_folder(folder: Path, really: bool) -> Iterator[str]:
                 kept.with_stem(f"{path.stem}-{digest(content)[:6]}") if taken else kept, content
             )
             atomic.write(path, notebook.dumps(new))
-    if not found:
+    if not found and all(place.is_empty for place in there):
         raise CourseError(f"{folder} holds no notebook of the course.")
-    for lesson in sorted(editions.keys() - found):
-        if not (path := folder / f"{lesson}.ipynb").exists():
-            yield f"{path.name} is new."
-            if really:
-                atomic.write(path, notebook.dumps(editions[lesson].notebook()))
+    for lesson in (place.lesson for place in there if place.is_empty and place.lesson not in found):
+        path = free_name(folder, lesson)
+        yield f"{path.name} is new."
+        if really:
+            atomic.write(path, notebook.dumps(editions[lesson].notebook()))
 
 
 def _carried(old: Json, submission: Submission, edition: Edition) -> tuple[Json, int, int]:

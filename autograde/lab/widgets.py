@@ -5,15 +5,35 @@ import io
 from collections.abc import Callable
 from typing import Any
 
+from autograde.judge import card
 from autograde.lab.display import show
+from autograde.lab.freezing import frozen
 
 Control = tuple[list[Any], Any]  # (the values to choose from, the one to start at)
 
+VIEW = "application/vnd.jupyter.widget-view+json"
+FIGURE = "<Figure>"
+STILL = "autograde-still"
+# Once its kernel is gone, JupyterLab draws a widget as an error, and ignores the picture beside it
+# in the same output. So the next output holds that picture too, hidden, and these rules put it in
+# the widget's place whenever that shows no image or has lost its kernel.
+_OUTPUT, _GONE = ".jp-OutputArea-child", ":is(:not(:has(img)), :has(.jupyter-widgets-disconnected))"
+_RULES = f"""
+{_OUTPUT}:not({_GONE}) + {_OUTPUT}:has(.{STILL}) {{ display: none }}
+{_OUTPUT}{_GONE}:has(+ {_OUTPUT} .{STILL}) {{ display: none }}
+{_OUTPUT}{_GONE} + {_OUTPUT} .{STILL} {{ display: block !important }}
+"""
+
 
 def explore(draw: Callable[..., Any], **controls: Control) -> None:
-    """Show what `draw(**values)` plots, and draw it again whenever a control moves."""
+    """Show what `draw(**values)` plots, and draw it again whenever a control moves.
+
+    The figure keeps the values and the functions that it was made with.
+    """
+    draw = frozen(draw)
     first = _picture(draw, {name: start for name, (_, start) in controls.items()})
-    static = {"image/png": base64.b64encode(first).decode("ascii"), "text/plain": "<Figure>"}
+    encoded = base64.b64encode(first).decode("ascii")
+    static = {"image/png": encoded, "text/plain": FIGURE}
     try:
         import ipywidgets
     except ImportError:
@@ -32,8 +52,20 @@ def explore(draw: Callable[..., Any], **controls: Control) -> None:
             **({} if named else {"continuous_update": False}),
         )
 
+    message = ipywidgets.HTML()
+
     def redraw(_: Any) -> None:
-        image.value = _picture(draw, {name: widget.value for name, widget in widgets.items()})
+        values = {name: widget.value for name, widget in widgets.items()}
+        try:
+            image.value = _picture(draw, values)
+        except Exception as error:  # which JupyterLab would show in its log alone
+            setting = ", ".join(f"{name} = {widget.label}" for name, widget in widgets.items())
+            title = f"The figure cannot be drawn for {setting}."
+            cause = card.paragraph(f"It stopped with {type(error).__name__}: {error}")
+            message.value = card.box(card.RED, title, cause)
+            image.layout.visibility = "hidden"  # it is of another setting
+        else:
+            message.value, image.layout.visibility = "", "visible"
 
     for widget in widgets.values():
         widget.observe(redraw, names="value")
@@ -43,18 +75,41 @@ def explore(draw: Callable[..., Any], **controls: Control) -> None:
     view = {
         "version_major": 2,
         "version_minor": 0,
-        "model_id": ipywidgets.VBox([row, image]).model_id,
+        "model_id": ipywidgets.VBox([row, message, image]).model_id,
     }
-    show({"application/vnd.jupyter.widget-view+json": view} | static, raw=True)
+    show({VIEW: view} | static, raw=True)
+    show({"text/html": _still(encoded), "text/plain": FIGURE}, raw=True)
+
+
+def drop_lost_controls(notebook: dict[str, Any]) -> None:
+    """Figures that an earlier release saved have no still. Leave just their pictures."""
+    for cell in notebook.get("cells", []):
+        bundles: list[dict[str, Any]] = [
+            output.get("data", {}) for output in cell.get("outputs", [])
+        ]
+        for bundle, following in zip(bundles, [*bundles[1:], {}], strict=False):
+            is_ours = bundle.get("text/plain") == FIGURE and "image/png" in bundle
+            if is_ours and STILL not in following.get("text/html", ""):
+                bundle.pop(VIEW, None)
+
+
+def _still(encoded: str) -> str:
+    picture = f'<img src="data:image/png;base64,{encoded}" alt="The figure, without its controls">'
+    advice = card.paragraph("To use this figure's controls, run the notebook down to this cell.")
+    hidden = f'<div class="{STILL}" style="display:none" hidden>{picture}{advice}</div>'
+    return f"{hidden}<style>{_RULES}</style>"
 
 
 def _picture(draw: Callable[..., Any], values: dict[str, Any]) -> bytes:
     import matplotlib.pyplot as plt  # slow to import, and the grader never needs it
 
     plt.close(plt.figure())  # the inline backend has to start outside `ioff`, which would undo it
-    with plt.ioff():
-        draw(**values)
-    buffer = io.BytesIO()
-    plt.gcf().savefig(buffer, format="png")
-    plt.close()
+    before, buffer = set(plt.get_fignums()), io.BytesIO()
+    try:
+        with plt.ioff():
+            draw(**values)
+        plt.gcf().savefig(buffer, format="png")
+    finally:  # a half-drawn figure would appear under the next cell
+        for number in set(plt.get_fignums()) - before:
+            plt.close(number)
     return buffer.getvalue()

@@ -80,7 +80,7 @@ def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
         figure.locator(".noUi-handle").first.press("ArrowLeft")
         expect(picture).not_to_have_attribute("src", address)
         assert picture.screenshot() != first
-        expect(figure.locator("img")).to_have_count(1)
+        expect(figure.locator("img:visible")).to_have_count(1)
 
         with page.expect_response(lambda response: FILE in response.url and response.ok):
             page.keyboard.press("Control+s")
@@ -88,3 +88,11 @@ def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
         expect(summary).to_contain_text(f"The saved file, {FILE}")
         expect(summary).to_contain_text("2 of 10 points")
         expect(summary).not_to_contain_text("lacks")
+
+        (kernel,) = page.request.get(server.url("api/kernels")).json()
+        assert page.request.delete(server.url(f"api/kernels/{kernel['id']}")).ok
+        page.reload()
+        error = page.get_by_text("Error displaying widget")
+        error.wait_for(state="attached")
+        expect(error).to_be_hidden()
+        expect(experiment.locator("img:visible")).to_have_count(1)

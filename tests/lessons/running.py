@@ -10,7 +10,19 @@ from types import SimpleNamespace
 from autograde.build import notebook, pages
 from autograde.build.materials import OURS
 
+# Each figure's first control is moved and moved back, after all other cells have run.
 KEEP = """
+import gc as _gc, ipywidgets as _widgets
+redrawn = []
+for _box in [_each for _each in _gc.get_objects() if type(_each) is _widgets.VBox]:
+    _row, _message, _image = _box.children
+    _control, _first = _row.children[0], bytes(_image.value)
+    _start = _control.index
+    _control.index = _start - 1 if _start else 1
+    _moved, _said = bytes(_image.value), _message.value
+    _control.index = _start
+    redrawn.append((_said, _moved != _first, bytes(_image.value) == _first))
+
 import pickle as _pickle
 _kept = {}
 for _name, _value in list(globals().items()):

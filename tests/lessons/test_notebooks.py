@@ -45,6 +45,12 @@ def test_the_solved_notebook_runs_quietly_to_full_marks(lesson):
             assert "def " in cell.source or done.text(cell.id, "image/png").strip(), cell.source
 
 
+def test_after_all_cells_each_figure_still_draws_from_its_own_values(lesson):
+    done = solved(lesson)
+    count = sum(cell.source.count("lab.explore(") for cell in done.cells if "outputs" in cell)
+    assert done.values.redrawn == [("", True, True)] * count
+
+
 def test_its_page_has_figures_formulas_and_links_and_fetches_nothing(lesson):
     html = pages.page(nbformat.v4.new_notebook(cells=solved(lesson).cells), lesson)
     page = BeautifulSoup(html, "html.parser")

@@ -1,0 +1,62 @@
+"""A figure with controls keeps the values that it was made with, and says when it cannot draw."""
+
+import json
+import sys
+
+import ipywidgets
+import matplotlib.pyplot as plt
+import pytest
+from IPython import display
+
+from autograde import lab
+from autograde.lab.freezing import frozen
+from autograde.lab.widgets import VIEW
+from tests.student import kernel
+
+MADE = """
+import functools
+x, W, rows, rng = 1, np.ones(2), [[1]], np.random.default_rng(0)
+def helper(n=2):
+    return x * W.sum() if n == 0 else helper(n - 1)
+def closed():
+    own = W
+    return lambda: own.sum() + x
+table = {"f": lambda: x, "p": functools.partial(helper, 1), "c": closed()}
+def draw():
+    return [helper(), [x for _ in "a"], rows[0][0], rng.random(), *(f() for f in table.values())]
+"""
+LATER = ["x = 'text'", "del x", "W *= 5", "rows[0][0] = 7", "rng.random()", "helper = None"]
+
+
+@pytest.mark.parametrize("later", [*LATER, "table.clear()"])
+def test_a_later_cell_changes_nothing(later):
+    namespace = kernel("01_perceptron", MADE)
+    draw = frozen(namespace["draw"])
+    exec(later, namespace)
+    assert draw() == kernel("01_perceptron", MADE)["draw"]()
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    items = []
+    monkeypatch.setattr(display, "display", lambda item, **options: items.append(item))
+    return items
+
+
+def test_an_error_in_redrawing_is_said_until_the_control_moves_on(shown):
+    lab.explore(lambda n: plt.subplots()[1].plot([0, 1 / n]), n=([0, 1, 2], 1))
+    model = {"x": f"IPY_MODEL_{shown[0][VIEW]['model_id']}"}
+    row, message, image = ipywidgets.widget_serialization["from_json"](model, None)["x"].children
+    first, figures = image.value, plt.get_fignums()
+    row.children[0].value = 0
+    assert "cannot be drawn for n = 0" in message.value and "ZeroDivisionError" in message.value
+    assert (image.layout.visibility, plt.get_fignums()) == ("hidden", figures)
+    row.children[0].value = 2
+    assert (message.value, image.layout.visibility) == ("", "visible") and image.value != first
+
+
+def test_without_ipywidgets_there_is_just_the_picture(shown, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ipywidgets", None)
+    lab.explore(lambda n: plt.plot([0, n]), n=([0, 1], 1))
+    (bundle,) = json.loads(json.dumps(shown))
+    assert bundle.keys() == {"image/png", "text/plain"}
