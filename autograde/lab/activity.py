@@ -7,6 +7,7 @@ import threading
 import time
 import uuid
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from autograde.judge import card
@@ -32,7 +33,7 @@ class Activity:
         self.what, self._keep = what, keep
         self._lines: deque[str] = deque(maxlen=MOST_LINES)
         self._line, self._count = "", 0
-        self._bars: dict[str, Shown] = {}
+        self._bars: dict[str, Callable[[], Shown]] = {}
         self._id, self._drawn = uuid.uuid4().hex, ""
         # Taken now, as a saved answer's own displays are diverted while it runs. What an answer
         # prints under nbgrader may tell of hidden inputs.
@@ -64,13 +65,13 @@ class Activity:
         self._count += len(ended)
         self._line = _latest(last) + "\r" * last.endswith("\r")
 
-    def bar(self, label: str, bar: Shown) -> None:
+    def bar(self, label: str, bar: Callable[[], Shown]) -> None:
         self._bars = dict(list((self._bars | {label: bar}).items())[-MOST_BARS:])
 
     def _run(self) -> None:
         while not self._done.wait(REDRAW if self._drawn else PATIENCE):
             title = f"{self.what} has been running for {self._seconds():.0f} s"
-            self._draw(title, list(self._bars.values()))
+            self._draw(title, [bar() for bar in self._bars.values()])
 
     def _seconds(self) -> float:
         return time.monotonic() - self._began

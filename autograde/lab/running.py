@@ -34,12 +34,14 @@ class Interrupted(KeyboardInterrupt):
         self.title = f"{what} was interrupted"
         self.text = f"Your code was running ({stop.where}). " if stop.where else ""
         self.text += "Nothing was scored."
-        self.line = stop.line
+        self.line, self._is_shown = stop.line, False
         super().__init__(f"{self.title}. {self.text}")
 
     def _render_traceback_(self) -> list[str]:
         body = card.paragraph(self.text) + (card.block(self.line) if self.line else "")
-        show(Shown(f"{self}\n    {self.line}".rstrip(), card.box(card.RED, self.title, body)))
+        if not self._is_shown:  # the kernel asks twice
+            self._is_shown = True
+            show(Shown(f"{self}\n    {self.line}".rstrip(), card.box(card.RED, self.title, body)))
         return ["Interrupted."]
 
 
@@ -143,5 +145,5 @@ def _timeout(what: str, stop: Stop, seconds: float) -> Raised:
         "again": "ran into code that has just run out of time",
     }[stop.why]
     where = f" ({stop.where})" if stop.where else ""
-    text = f"{what} {how}, and was stopped{where}. Does every loop in it come to an end?"
+    text = f"{what} {how}, and was stopped{where}. Does every loop end, and soon enough?"
     return Raised("timeout", text, stop.line, stop.where)

@@ -7,8 +7,10 @@ import sys
 import threading
 import warnings
 
+import nbformat
 import numpy as np
 import pytest
+from nbclient import NotebookClient
 
 from autograde.course.checking import check_files
 from autograde.judge.calling.local import ONE_NUMBER
@@ -192,3 +194,17 @@ def test_a_line_in_the_learners_own_module_is_named(monkeypatch, tmp_path):
     finding = at_home(linear("scale(x)", "from my_utils import scale")).findings[-1]
     assert "(my_utils.py, line 2, in `scale`)" in finding.text
     assert finding.line == "return x / None"
+
+
+def test_under_nbgrader_a_check_shows_its_score_alone(monkeypatch, tmp_path):
+    """Any stderr text would score 0, and what an answer prints may tell of hidden inputs."""
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    start = "from autograde import lab\nlab.activity.PATIENCE = 0\n"
+    start += f"lab.running.SECONDS = 1\nlab.begin({LESSON!r}, globals())"
+    noise = "import sys\nfor _ in lab.progress(range(2), 'rows'): print(x, file=sys.stderr)"
+    checks = [linear(f"{noise}\n{body}") + "\nlab.check('linear')" for body in (STUBBORN, "pass")]
+    book = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, [start, SPIN, *checks])])
+    NotebookClient(book, resources={"metadata": {"path": str(tmp_path)}}).execute()
+    shown = [[(o.output_type, o.data["text/plain"]) for o in c.outputs] for c in book.cells[2:]]
+    assert shown == [[("execute_result", "0.0")], [("execute_result", "2.0")]]
