@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 from autograde.judge.calling.inspection import Namespace
 from autograde.judge.calling.local import is_own
 from autograde.judge.calling.tripwire import replaced
+from autograde.lab.session import under_nbgrader
 
 PROCESS = (
     "The grader does not let an answer start a process. Do the work in the function itself, with "
@@ -58,6 +59,8 @@ def as_in_grading(folder: str | None = None) -> Iterator[None]:
         with (
             replaced(vars(builtins), {"input": _no_input}),
             replaced(vars(sys), {"stdin": io.StringIO()}),
+            # In the grader this one fails without raising, and nbgrader's mark has to agree.
+            replaced(vars(os), {"system": lambda command: -1} if under_nbgrader() else {}),
         ):
             yield
     finally:

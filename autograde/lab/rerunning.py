@@ -1,6 +1,7 @@
 """Running a saved notebook's statements in this process, apart from the learner's work in it."""
 
-import codeop
+import __future__
+
 import importlib
 import linecache
 import os
@@ -8,8 +9,9 @@ import shutil
 import sys
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -22,56 +24,57 @@ from autograde.judge.calling.subject import Raised, Survey
 from autograde.judge.calling.tripwire import replaced
 from autograde.lab.display import show, unseen
 from autograde.lab.running import Endless, Watched
+from autograde.submission.alongside import beside
 from autograde.submission.cells import Statement, SyntaxProblem
 from autograde.submission.slicer import PROVIDED, Program
 
 PREFIX = "autograde-saved-"
+UNEVALUATED = __future__.annotations.compiler_flag
 AS_EVER = ("data", "progress")  # the rest of `lab` acts on the notebook that is open
 
 
-class Reruns:
-    """Those of one saved notebook, which share what has been found not to end."""
+@dataclass
+class Shared:
+    """What the reruns of one saved notebook have in common."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.endless: Endless = set()
-        self.overrun: dict[Statement, Raised] = {}
+    files: Mapping[str, bytes]  # the learner's own modules
+    endless: Endless = field(default_factory=set)
+    overrun: dict[Statement, Raised] = field(default_factory=dict)
+
+
+class Reruns:
+    def __init__(self, program: Program, path: Path) -> None:
+        self._shared = Shared(beside(path, program.imports))
+        self._problems = {n: found for n in program.exercises if (found := program.problem(n))}
         self._replays: list[Rerun] = []
 
-    def fresh(self, program: Program) -> "Rerun":
-        problems = {name: found for name in program.exercises if (found := program.problem(name))}
-        return Rerun(self.path, self.endless, self.overrun, problems)
+    def fresh(self) -> "Rerun":
+        return Rerun(self._shared, self._problems)
 
     def towards(self, statements: list[Statement]) -> "Rerun":
         """The replay that is furthest along these, so that exercises share their replays."""
         if fit := [each for each in self._replays if each.can_reach(statements)]:
             return max(fit, key=lambda each: len(each.done))
-        self._replays.append(Rerun(self.path, self.endless, self.overrun, {}))
+        self._replays.append(Rerun(self._shared, {}))
         return self._replays[-1]
 
 
 class Rerun(Watched):
-    """As in grading, it has a namespace and a folder of its own, and copies of `.py` files."""
+    """As in grading, it has a namespace and a folder of its own, with copies of modules."""
 
-    def __init__(
-        self,
-        path: Path,
-        endless: Endless,
-        overrun: dict[Statement, Raised],
-        problems: dict[str, SyntaxProblem],
-    ) -> None:
+    def __init__(self, shared: Shared, problems: dict[str, SyntaxProblem]) -> None:
         self._room = os.path.realpath(tempfile.mkdtemp(prefix=PREFIX))
         weakref.finalize(self, shutil.rmtree, self._room, ignore_errors=True)
-        for file in path.parent.glob("*.py"):
-            with suppress(OSError):
-                shutil.copyfile(file, Path(self._room, file.name))
+        for name, content in shared.files.items():
+            Path(self._room, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(self._room, name).write_bytes(content)
         self._modules = {"__main__": ModuleType("__main__")}
-        super().__init__(vars(self._modules["__main__"]), self._room, endless)
+        super().__init__(vars(self._modules["__main__"]), self._room, shared.endless)
         self.given: dict[str, Any] = {}
         self.done: list[Statement] = []
-        self._overrun, self._problems = overrun, problems
+        self._overrun, self._problems = shared.overrun, problems
         self._failures: dict[Statement, Raised] = {}
-        self._compile, self._is_handed_on = codeop.Compile(), False
+        self._is_handed_on = False
         lab = sys.modules["autograde.lab"]
         self._tools: dict[str, Any] = {n: _nothing for n in lab.__all__ if n not in AS_EVER}
         self._tools |= {"ready": lambda *exercises: False, "earlier": self.given.__getitem__}
@@ -89,7 +92,7 @@ class Rerun(Watched):
         """The open notebook now uses its functions, which may import its modules when called."""
         self._is_handed_on = True
         for name, module in self._modules.items():
-            if name not in sys.modules and not PathFinder.find_spec(name):
+            if name not in sys.modules and not PathFinder.find_spec(name.partition(".")[0]):
                 sys.modules[name] = module
 
     def advance(self, statements: list[Statement]) -> None:
@@ -118,12 +121,11 @@ class Rerun(Watched):
         linecache.cache[file] = (0, None, [f"{line}\n" for line in source.split("\n")], file)
         try:
             with quietly():
-                code = self._compile(source, file, "exec")
+                code = compile(source, file, "exec", UNEVALUATED, dont_inherit=True)
         except Exception as error:
             return explain(error, self.namespace)
-        if is_import := statement.source.startswith(("import ", "from ")):
-            sys.path_importer_cache.pop(self._room, None)  # a module may just have been written
-        return self.run(code, is_import)
+        sys.path_importer_cache.pop(self._room, None)  # a module may just have been written
+        return self.run(code, statement.source.startswith(("import ", "from ")))
 
     @contextmanager
     def apart(self) -> Iterator[None]:
@@ -162,14 +164,19 @@ def _take_modules(here: str) -> dict[str, ModuleType]:
     """Out of `sys.modules`: the notebook itself, and what it imported from beside it."""
 
     def is_beside(name: str, module: Any) -> bool:
-        if "." in name or type(module) is not ModuleType:
+        if type(module) is not ModuleType or name.partition(".")[0] in ("autograde", "solutions"):
             return False
-        folder = os.path.dirname(vars(module).get("__file__") or "")
-        return name == "__main__" or folder == here or os.path.basename(folder).startswith(PREFIX)
+        facts = vars(module)
+        file = str(facts.get("__file__") or "")
+        own = f"{here}{os.sep}{name.replace('.', os.sep)}"
+        if not file and facts.get("__package__") == name:  # a folder with no `__init__.py`
+            folders = str(facts.get("__path__"))
+            return PREFIX in folders or repr(own) in folders
+        is_own = file in (f"{own}.py", f"{own}{os.sep}__init__.py")
+        return name == "__main__" or PREFIX in file or is_own
 
-    return {
-        n: sys.modules.pop(n) for n, module in list(sys.modules.items()) if is_beside(n, module)
-    }
+    found = [name for name, module in list(sys.modules.items()) if is_beside(name, module)]
+    return {name: sys.modules.pop(name) for name in found}
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -18,7 +19,7 @@ from autograde.judge.authoring.exercise import module_of
 from autograde.judge.calling.inspection import reach
 from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Marker, Scheme
-from autograde.judge.scoring.verdict import Verdict, listed
+from autograde.judge.scoring.verdict import Finding, Verdict, listed
 from autograde.lab.display import Shown, show
 from autograde.lab.finding import damaged, notebooks_of
 from autograde.lab.rerunning import Rerun, Reruns
@@ -193,7 +194,9 @@ def _judged(
     session: Session, program: Program, name: str, sheet: Sheet, path: Path
 ) -> tuple[Verdict, Rerun]:
     scheme = Scheme(INSTALLED.lesson(sheet.lesson), sheet)
-    reruns = _reruns.setdefault(program, Reruns(path))
+    if program not in _reruns:
+        _reruns[program] = Reruns(program, path)
+    reruns = _reruns[program]
 
     def tried(rerun: Rerun, statements: list[Statement]) -> tuple[Verdict, Rerun]:
         for each, home in sheet.earlier.items():
@@ -204,10 +207,18 @@ def _judged(
             return Marker(scheme, rerun).mark(name), rerun
 
     with attended(f"The check of the saved `{name}`"):
-        best = tried(reruns.fresh(program), program.needed(name))
+        best = tried(reruns.fresh(), program.needed(name))
         for statements in program.replays(name) if best[0].status != "passed" else []:
-            again = tried(reruns.towards(statements), statements)
-            best = max(best, again, key=lambda pair: pair[0].credit)
+            verdict, rerun = tried(reruns.towards(statements), statements)
+            if _merit(verdict) > _merit(best[0]):
+                cell = statements[-1].cell if statements else 1
+                how = f"as it stood after running the notebook from the top to cell {cell}"
+                findings = [*verdict.findings, Finding(None, f"This was marked {how}.")]
+                best = replace(verdict, findings=findings), rerun
             if best[0].status == "passed":
                 break
     return best
+
+
+def _merit(verdict: Verdict) -> tuple[float, bool]:
+    return verdict.credit, verdict.status != "not_attempted"

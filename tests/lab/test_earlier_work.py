@@ -154,6 +154,10 @@ IMPORTING = SHIFTED.replace("    return", "    from my_tools import shift\n    r
         {FILE: with_cells("while True: pass", "input()", f"exec({HELPER!r})", linear=SHIFTED)},
         {FILE: with_cells(f"%%writefile my_tools.py\n{HELPER}", linear=IMPORTING)},
         {FILE: with_cells(linear=IMPORTING), "my_tools.py": HELPER.encode()},
+        {
+            FILE: with_cells(linear=IMPORTING.replace("my_tools", "my_tools.bias")),
+            "my_tools/bias.py": HELPER.encode(),
+        },
     ],
 )
 def test_what_only_a_replay_or_a_module_makes_right_is_used(start, monkeypatch, files):
@@ -163,7 +167,8 @@ def test_what_only_a_replay_or_a_module_makes_right_is_used(start, monkeypatch, 
         assert "`linear`: your own, from" in shown[-1]
         assert namespace["linear"](np.ones((1, 2)), np.ones((1, 2)), np.ones(1)) == 3
     finally:
-        sys.modules.pop("my_tools", None)
+        for name in ("my_tools", "my_tools.bias"):
+            sys.modules.pop(name, None)
 
 
 def test_replays_are_shared_and_leave_files_and_kernel_alone(monkeypatch, tmp_path):

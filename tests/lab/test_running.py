@@ -17,7 +17,7 @@ from autograde.judge.calling.local import ONE_NUMBER
 from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Marker, Scheme
 from autograde.lab import refusing, running
-from autograde.runner import confined
+from autograde.runner import side
 from autograde.runner.limits import Limits
 from tests.course.staff import LESSON, saved, solved
 from tests.student import kernel
@@ -47,7 +47,7 @@ def hurried(monkeypatch):
 
 
 def test_the_limits_are_the_graders():
-    assert (Limits().seconds, confined.IMPORT_SECONDS) == (running.SECONDS, running.IMPORT_SECONDS)
+    assert (Limits().seconds, side.IMPORT_SECONDS) == (running.SECONDS, running.IMPORT_SECONDS)
 
 
 SPIN = "def spin(*args):\n    while True: pass"
@@ -123,6 +123,7 @@ TRIES = [
     ("import sys; sys.exit()", "SystemExit"),
     ("raise KeyboardInterrupt", "KeyboardInterrupt"),
     (f"try: {RUN}; return None\nexcept OSError: pass", None),
+    ("from multiprocessing.pool import ThreadPool\nwith ThreadPool(2) as p: p.map(abs, [1])", None),
     (f"{POOL} list(pool.map(abs, [1, 2]))", None),
 ]
 
@@ -149,6 +150,15 @@ def test_home_and_the_grader_refuse_the_same(graded, monkeypatch, body, advice, 
     if advice:
         assert advice in verdict.message
         assert verdict.findings[-1].line == body.split("\n")[-1]
+
+
+def test_a_shell_command_is_refused_at_home_and_fails_under_nbgrader(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    source = linear("import os; os.system('echo > made')")
+    assert refusing.PROCESS in at_home(source).message
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    assert at_home(source).status == "passed"  # as in the grader, where it returns a failure
+    assert not list(tmp_path.iterdir())
 
 
 def test_after_a_check_nothing_is_refused():
