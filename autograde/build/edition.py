@@ -60,6 +60,7 @@ class Edition:
     parts: tuple[Text | Item, ...]
     earlier: dict[str, str]  # the functions that it takes from earlier lessons, and from which
     figures: str  # the module of that name, since its cells call what a later one may lack
+    above_checks: str = ""  # what each check cell begins with
 
     @cached_property
     def items(self) -> dict[str, Item]:
@@ -98,7 +99,7 @@ class Edition:
             if isinstance(part, Text):
                 yield (_graded if part.locked else cell)(part.type, part.id, part.source)
             elif part.kind == "function":
-                yield from _function(part, form, points.get(part.id, 0))
+                yield from _function(part, form, points.get(part.id, 0), self.above_checks)
             elif part.id in points:
                 yield from _question(part, form, points[part.id], number := number + 1)
 
@@ -130,7 +131,7 @@ def _graded(kind: str, id: str, source: str, solution: bool = False, points: flo
     }
 
 
-def _function(item: Item, form: Form, points: float) -> Iterator[Json]:
+def _function(item: Item, form: Form, points: float, above: str) -> Iterator[Json]:
     filling = {
         "student": STUB,
         "solved": item.answer,
@@ -143,7 +144,7 @@ def _function(item: Item, form: Form, points: float) -> Iterator[Json]:
         yield cell("markdown", f"unmarked-{item.id}", note)
     yield _graded("code", item.answer_cell, f"{item.prompt}\n{filling[form]}", solution=True)
     hidden = HIDDEN_TESTS if form == "source" and points else ""
-    yield _graded("code", item.mark_cell, f'{hidden}check("{item.id}")', points=points)
+    yield _graded("code", item.mark_cell, f'{above}{hidden}check("{item.id}")', points=points)
 
 
 def _question(item: Item, form: Form, points: float, number: int) -> Iterator[Json]:

@@ -9,9 +9,9 @@ from typing import Any, get_args
 import numpy as np
 
 from autograde.build import code, notebook
-from autograde.build.edition import Form
+from autograde.build.edition import Edition, Form, Item, Text
 from autograde.build.materials import BuildError, Materials, where
-from autograde.judge.answer_key import Key, Known, Sheet
+from autograde.judge.answer_key import Excerpt, Key, Known, Sheet
 from autograde.judge.authoring.exercise import Exercise
 from autograde.judge.authoring.mistake import Function, Mistake
 from autograde.judge.authoring.probe import Draw, Probe
@@ -120,4 +120,18 @@ def sheet_for(materials: Materials, lesson: str) -> Sheet:
         built=tuple(
             edition.notebook(form)["metadata"]["autograde"]["built"] for form in get_args(Form)
         ),
+        outline=_outline(edition),
     )
+
+
+def _outline(edition: Edition) -> tuple[Excerpt, ...]:
+    def excerpt(part: Text | Item) -> Excerpt:
+        if isinstance(part, Text):
+            if part.type == "code":
+                return Excerpt("given", part.id, part.source)
+            return Excerpt("prose", part.id, part.source.partition("\n")[0])
+        if part.kind == "function":
+            return Excerpt("stub", part.id, f"{part.prompt}\n{code.STUB}")
+        return Excerpt("prompt", part.id, part.prompt)
+
+    return tuple(excerpt(p) for p in edition.parts if not (isinstance(p, Text) and p.locked))

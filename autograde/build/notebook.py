@@ -9,18 +9,20 @@ from autograde.build.edition import Edition, Item, Json, Text
 from autograde.build.materials import Materials
 from autograde.build.revisions import revision
 from autograde.judge.authoring.exercise import module_of
+from autograde.lab.outline import OPENING
 from autograde.submission.given import cell_id
 
 CLOSING = """## Your score
 
 Save the notebook, then run the cell below. It reads the saved file, as a grader would, and
-scores the answers in it on the public checks."""
+scores the answers in it on the public checks. Colab keeps no such file, and is asked for the
+notebook as it is on the screen. The cell also says which lesson comes next."""
 
 
 @cache
 def edition(materials: Materials, lesson: str) -> Edition:
     figures = materials.catalog.folder(lesson) / "figures.py"
-    source = figures.read_text(encoding="utf-8") if figures.exists() else ""
+    drawn = figures.read_text(encoding="utf-8") if figures.exists() else ""
     earlier, seen = text.earlier(materials, lesson), Counter[str]()
     closing: list[text.Prose | text.Given] = [text.Prose(CLOSING), text.Given("lab.summary()")]
     parts: list[Text | Item] = []
@@ -28,11 +30,12 @@ def edition(materials: Materials, lesson: str) -> Edition:
         if isinstance(part, text.Slot | text.Question):
             parts.append(_item(materials, lesson, part))
             continue
-        id = cell_id(part.source, seen[part.source])
-        seen[part.source] += 1
-        parts.append(Text(id, "code" if isinstance(part, text.Given) else "markdown", part.source))
-    parts.insert(1, _setup(lesson, earlier, bool(source)))
-    return Edition(lesson, tuple(parts), earlier, source)
+        is_code = isinstance(part, text.Given)
+        source = OPENING * is_code + part.source
+        parts.append(Text(cell_id(source, seen[source]), "code" if is_code else "markdown", source))
+        seen[source] += 1
+    parts.insert(1, _setup(lesson, earlier, bool(drawn)))
+    return Edition(lesson, tuple(parts), earlier, drawn, OPENING)
 
 
 def _item(materials: Materials, lesson: str, part: text.Slot | text.Question) -> Item:
@@ -52,8 +55,12 @@ def _item(materials: Materials, lesson: str, part: text.Slot | text.Question) ->
 
 def _setup(lesson: str, earlier: dict[str, str], has_figures: bool) -> Text:
     lines = [
+        "import os",
         "import numpy as np",
         "",
+        "# VS Code may start the kernel in another folder than the notebook's.",
+        'if os.path.isfile(globals().get("__vsc_ipynb_file__", "")):',
+        "    os.chdir(os.path.dirname(__vsc_ipynb_file__))",
         "try:",
         "    from autograde import lab",
         "except ImportError as error:",

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -130,12 +131,24 @@ def earlier(materials: Materials, lesson: str) -> dict[str, str]:
     used = {name for function in own.values() for name in code.uses(function)}
     for part in (part for part in parts(materials, lesson) if isinstance(part, Given)):
         try:
-            nodes = [n for n in ast.walk(ast.parse(part.source)) if isinstance(n, ast.Name)]
+            tree = ast.parse(part.source)
         except SyntaxError as error:
             raise BuildError(f"{_at(path, (error.text or '').strip())}: {error.msg}") from None
+        _require_known_exercises(path, part.source, tree, own)
+        nodes = [n for n in ast.walk(tree) if isinstance(n, ast.Name)]
         for node in nodes:
             if isinstance(node.ctx, ast.Store) and (node.id in own or node.id in homes):
                 at = _at(path, part.source.split("\n")[node.lineno - 1])
                 raise BuildError(f"{at}: given code assigns to {node.id}, an exercise's name")
         used |= {node.id for node in nodes}
     return {name: home for name, home in homes.items() if name in used}
+
+
+def _require_known_exercises(path: Path, source: str, tree: ast.AST, own: Collection[str]) -> None:
+    """In a notebook a mistyped name raises nothing, and its experiment would wait for ever."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "ready":
+            for name in (each.value for each in node.args if isinstance(each, ast.Constant)):
+                if name not in own:
+                    at = _at(path, source.split("\n")[node.lineno - 1])
+                    raise BuildError(f"{at}: this lesson has no exercise {name!r} to wait for")

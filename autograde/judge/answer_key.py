@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from autograde.judge import serialising
 from autograde.judge.authoring.exercise import Reading
@@ -45,6 +45,15 @@ class Key:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """A part of the blank notebook. Of prose it keeps only the first line."""
+
+    role: Literal["prose", "given", "stub", "prompt"]
+    id: str  # of its item, or else of its cell
+    source: str
+
+
+@dataclass(frozen=True)
 class Sheet:
     """A lesson's public side, as `autograde build` stores it and a release adjusts it."""
 
@@ -57,9 +66,10 @@ class Sheet:
     before: list[str]  # all earlier lessons
     answers: dict[str, str]  # references and model answers; empty in a release
     built: tuple[str, ...] = ()  # the stamps of the notebooks that go with it
+    outline: tuple[Excerpt, ...] = ()  # the notebook, without its set-up cell and checks
 
 
-_RECORDS = (Sheet, Key, Known, Seen, Probe, Seed, Made, Reading, Opaque)
+_RECORDS = (Sheet, Excerpt, Key, Known, Seen, Probe, Seed, Made, Reading, Opaque)
 
 
 def dumps(stored: Sheet | dict[str, Key], token: serialising.Hook) -> str:

@@ -53,16 +53,16 @@ def html(verdict: Verdict, advice: str = "", final: bool = False) -> str:
     )
     if verdict.evidence:
         summary = f"The smallest input that fails: {verdict.evidence.kind}"
-        body += _folded(summary, _evidence(verdict.evidence), open=not verdict.mistake)
+        body += folded(summary, _evidence(verdict.evidence), open=not verdict.mistake)
     if verdict.printed:
-        body += _folded("What your function printed", block(verdict.printed), open=False)
+        body += folded("What your function printed", block(verdict.printed), open=False)
     if advice:
         body += paragraph(advice)
     title = f"`{verdict.id}`: {HEADLINES[verdict.status]}".removesuffix(" yet" if final else "")
     return box(_TINTS[verdict.status], title, body, points(verdict.score, verdict.max_score))
 
 
-def _folded(summary: str, body: str, open: bool) -> str:
+def folded(summary: str, body: str, open: bool) -> str:
     return (
         f'<details{" open" if open else ""} style="margin-top:.4em">'
         f'<summary style="cursor:pointer">{escape(summary)}</summary>{body}</details>'

@@ -7,34 +7,87 @@ from typing import Any
 from autograde.judge import card
 from autograde.judge.calling.inspection import reach
 from autograde.judge.catalog import INSTALLED
-from autograde.judge.scoring.marking import Marker
+from autograde.judge.scoring.marking import SECOND_TRY, Marker
 from autograde.judge.scoring.verdict import Finding, Verdict, listed
-from autograde.lab.display import notice, show
+from autograde.lab.display import explaining, notice, show
+from autograde.lab.executed import EXECUTED, cells_behind
+from autograde.lab.lending import answers_in_place
 from autograde.lab.running import subject
-from autograde.lab.session import Session, current, hidden_file, name_of, under_nbgrader
+from autograde.lab.session import Misuse, Session, current, hidden_file, name_of, under_nbgrader
+from autograde.lab.snapshot import snapshot
+from autograde.lab.this_notebook import saved_file
+from autograde.submission.saved_cards import stamp
 
 
 @dataclass(frozen=True, repr=False)
 class Card:
     verdict: Verdict
-    advice: str
+    html: str
 
     def __repr__(self) -> str:
         return repr(float(self.verdict.score))  # nbgrader reads this as the mark
 
     def _repr_html_(self) -> str:
-        return card.html(self.verdict, self.advice)
+        return self.html
 
 
 def check(exercise: Any) -> Card:
     """Try the notebook's function of this name on the probes, and show a card."""
-    session = current()
-    name = name_of(exercise, session.sheet.keys)
-    verdict = _judged(session, name)
+    try:
+        session = current()
+        name = name_of(exercise, session.sheet.keys)
+    except Misuse as error:
+        return _unchecked("", "Nothing was checked.", [str(error)])
+    with answers_in_place(session):
+        if reasons := doubts(session, name):
+            shown = _unchecked(name, f"`{name}`: not checked", reasons)
+        else:
+            shown = _checked(session, name)
+        return replace(
+            shown, html=shown.html + stamp(name, shown.verdict.credit, cells_behind(name))
+        )
+
+
+def _unchecked(name: str, title: str, reasons: list[str]) -> Card:
+    verdict = Verdict(name, "error", 0, 0, [Finding(None, text) for text in reasons])
+    return Card(verdict, card.box(card.AMBER, title, "".join(map(card.paragraph, reasons))))
+
+
+def _checked(session: Session, name: str) -> Card:
+    verdict, advice = _judged(session, name), []
     if lacking := _lacking(session, name, verdict):
-        return Card(replace(verdict, findings=lacking, evidence=None), "")
-    hinted = session.sheet.hints.get(name) and verdict.status != "passed"
-    return Card(verdict, f'For a nudge, run `hint("{name}")` in a new cell.' if hinted else "")
+        verdict = replace(verdict, findings=lacking, evidence=None)
+    elif verdict.status != "passed":
+        if _calls_a_copy(session, name) and SECOND_TRY not in verdict.message:
+            advice.append(SECOND_TRY)
+        if session.sheet.hints.get(name):
+            advice.append(f'For a nudge, run `hint("{name}")` in a new cell.')
+    if _is_edited_since(session, name):
+        advice.insert(
+            0,
+            "This is about the code that was last run. The notebook has since been saved with "
+            f"other code for `{name}`, or for something that it uses: run those cells again.",
+        )
+    return Card(verdict, card.html(verdict, " ".join(advice)))
+
+
+def doubts(session: Session, name: str) -> list[str]:
+    """nbgrader, like our grader, marks the last definition that can be run."""
+    return [] if under_nbgrader() else EXECUTED.doubts(name, session.namespace)
+
+
+def _is_edited_since(session: Session, name: str) -> bool:
+    found = saved_file(session) if EXECUTED.last(name) else None
+    absent = EXECUTED.absent(name, session.namespace, found.document) if found else []
+    return found is not None and any(binding.when < found.when for binding in absent)
+
+
+def _calls_a_copy(session: Session, name: str) -> bool:
+    """Whether it calls an earlier lesson's function that was written again in this notebook."""
+    namespace, ban = session.namespace, session.scheme.task(name).ban
+    called = set(reach(namespace.get(name), namespace)[0]) - set(ban.names if ban else ())
+    older = called & session.sheet.earlier.keys()
+    return any(getattr(namespace.get(each), "__globals__", None) is namespace for each in older)
 
 
 def _lacking(session: Session, name: str, verdict: Verdict) -> list[Finding]:
@@ -53,39 +106,35 @@ def _lacking(session: Session, name: str, verdict: Verdict) -> list[Finding]:
 
 def _judged(session: Session, name: str) -> Verdict:
     verdict = Marker(session.scheme, subject(session.namespace)).mark(name)
-    session.checked[name] = verdict, _objects(session, name)
+    session.checked[name] = verdict, snapshot(name, session.namespace, session.folder)
     return verdict
 
 
-def _objects(session: Session, name: str) -> list[Any]:
-    function = session.namespace.get(name)
-    return [function, *map(session.namespace.get, reach(function, session.namespace)[0])]
-
-
 def verdict_on(session: Session, name: str) -> Verdict:
-    """Without checking again, if nothing that the function uses has been redefined."""
+    """Without checking again, if nothing that the function uses has changed."""
     if name in session.checked:
         verdict, before = session.checked[name]
-        if list(map(id, before)) == list(map(id, _objects(session, name))):
+        if before == snapshot(name, session.namespace, session.folder):
             return verdict
     return _judged(session, name)
 
 
 def passes(session: Session, name: str) -> bool:
-    return verdict_on(session, name).status == "passed"
+    return not doubts(session, name) and verdict_on(session, name).status == "passed"
 
 
 def ready(*exercises: str) -> bool:
     """Whether these exercises pass. If not, say which of them the experiment is waiting for."""
     if under_nbgrader():
         return False  # experiments earn no marks, and would only use up nbgrader's time
-    session = current()
-    names = [name_of(exercise, session.sheet.keys) for exercise in exercises]
-    waiting = [name for name in names if not passes(session, name)]
-    waiting += session.lacking(session.sheet.earlier, session.namespace)
-    if waiting:
-        show(notice(f"This experiment is waiting for {listed(waiting)}."))
-    return not waiting
+    with explaining(), answers_in_place(session := current()):
+        names = [name_of(exercise, session.sheet.keys) for exercise in exercises]
+        waiting = [name for name in names if not passes(session, name)]
+        waiting += session.lacking(session.sheet.earlier, session.namespace)
+        if waiting:
+            show(notice(f"This experiment is waiting for {listed(waiting)}."))
+        return not waiting
+    return False
 
 
 def use_hidden_probes() -> None:

@@ -1,10 +1,12 @@
 """Things that a notebook shows."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from autograde.judge import card
+from autograde.lab.session import Misuse
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,6 +36,15 @@ def show(item: Any, **options: Any) -> Any:
     from IPython.display import display  # the grader imports this package without IPython
 
     return display(item, **options)
+
+
+@contextmanager
+def explaining() -> Iterator[None]:
+    """A misuse is shown as a notice, and does not stop the cells that follow."""
+    try:
+        yield
+    except Misuse as error:
+        show(notice(str(error), tint=card.AMBER))
 
 
 def unseen() -> AbstractContextManager[Any]:

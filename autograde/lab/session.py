@@ -12,7 +12,20 @@ from autograde.judge.answer_key import Key, Sheet
 from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Scheme
 from autograde.judge.scoring.verdict import Verdict, listed
+from autograde.lab.snapshot import Snapshot
 from autograde.submission.slicer import Program
+
+SET_UP_FIRST = (
+    "The set-up cell has not been run since the kernel started. Run the cells above this one, "
+    "from the top of the notebook, and then this one again."
+)
+
+
+class Misuse(ValueError):
+    """Something that the learner can put right. Its text says how."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]  # IPython shows this in place of our frames
 
 
 @dataclass(frozen=True)
@@ -29,13 +42,15 @@ class Session:
     sheet: Sheet
     namespace: dict[str, Any]
     hidden: dict[str, Key] = field(default_factory=dict)
+    folder: Path = field(default_factory=Path.cwd)  # the notebook's, wherever the kernel goes later
     hints_shown: dict[str, int] = field(default_factory=dict)
+    meant: dict[str, Any] = field(default_factory=dict)  # what the course's cells mean by a name
     programs: dict[str, dict[Path, Program]] = field(default_factory=dict)  # saved, by lesson
     earlier: dict[str, Earlier] = field(default_factory=dict)  # all that were looked for
     taken: dict[str, Earlier] = field(default_factory=dict)  # those that the set-up cell asked for
     origins_card: Any = None  # the output that lists them
-    # The last verdict on each exercise, and the objects that were judged.
-    checked: dict[str, tuple[Verdict, list[Any]]] = field(default_factory=dict)
+    # The last verdict on each exercise, and the state of what was judged.
+    checked: dict[str, tuple[Verdict, Snapshot]] = field(default_factory=dict)
 
     @property
     def scheme(self) -> Scheme:
@@ -56,9 +71,13 @@ def start(lesson: str, namespace: dict[str, Any]) -> Session:
     return _current
 
 
+def begun() -> Session | None:
+    return _current
+
+
 def current() -> Session:
     if _current is None:
-        raise RuntimeError("Run the notebook's first code cell before this one.")
+        raise Misuse(SET_UP_FIRST)
     return _current
 
 
@@ -81,5 +100,5 @@ def name_of(given: Any, names: Iterable[str]) -> str:
     name, names = str(getattr(given, "__name__", given)), list(names)
     if name not in names:
         options = listed(difflib.get_close_matches(name, names) or names)
-        raise ValueError(f"This lesson has no `{name}`. It has {options}.")
+        raise Misuse(f"This lesson has no `{name[:60]}`. It has {options}.")
     return name

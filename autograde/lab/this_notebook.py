@@ -1,65 +1,36 @@
-"""The first cell and the last: which edition the saved notebook is, and what it scores."""
+"""The first cell, and finding the notebook that this kernel belongs to."""
 
+import importlib
 import os
-import re
+import time
 from contextlib import suppress
-from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from autograde.judge import card
 from autograde.judge.answer_key import Sheet
-from autograde.judge.catalog import INSTALLED
-from autograde.judge.scoring.verdict import HEADLINES, Verdict, listed
-from autograde.lab.checking import verdict_on
-from autograde.lab.display import Shown, notice, show
-from autograde.lab.saved import judge_saved, saved_program
-from autograde.lab.session import Session, current, on_colab, start, under_nbgrader
+from autograde.lab import lending
+from autograde.lab.display import notice, show
+from autograde.lab.executed import EXECUTED
+from autograde.lab.finding import notebooks_of
+from autograde.lab.session import Session, on_colab, start, under_nbgrader
 from autograde.submission.cells import Document, Unreadable
-from autograde.submission.read.files import read_cells
-from autograde.submission.slicer import Program
+from autograde.submission.read.files import notebook_cells, read_cells
+
+COLAB_SECONDS = 20  # for the browser to send a notebook with its figures
 
 
-def summary() -> None:
-    """Score the saved notebook on the public checks, and say if it lags behind this kernel."""
-    if under_nbgrader():
-        return
-    session = current()
-    sheet, found = session.sheet, _saved(session)
-    if found and _is_older(found[1], sheet):
-        sheet = _with_its_items(sheet, found[1])
-    names = [name for name, points in sheet.points.items() if points]
-    if found:
-        path, document = found
-        program = saved_program(document, sheet)
-        verdicts = [judge_saved(session, program, n, sheet, path)[0] for n in names]
-        behind = [v.id for v in verdicts if _lags(v, session)]
-        title, notes = f"The saved file, {path.name}", _notes(sheet, document, program, behind)
-    else:
-        verdicts = [verdict_on(session, name) for name in names]
-        title, notes = "The functions in this running notebook", [_not_on_disk()]
-    if lacking := session.lacking(sheet.earlier, session.namespace):
-        notes.append(
-            f"This notebook still needs your {listed(lacking)}, as its set-up cell explains. An "
-            "answer that calls them can fail here and yet earn its marks: the grader has its own."
-        )
-    lines = [
-        f"`{v.id}`: {HEADLINES[v.status]}, {card.points(v.score, v.max_score)}" for v in verdicts
-    ]
-    score, most = (round(sum(p), 2) for p in ([v.score for v in verdicts], sheet.points.values()))
-    body = "".join(map(card.paragraph, lines + notes))
-    html = card.box(
-        card.GREEN if score == most else card.AMBER, title, body, card.points(score, most)
-    )
-    show(Shown("\n".join([f"{title}: {card.points(score, most)}", *lines, *notes]), html))
+class Saved(NamedTuple):
+    path: Path
+    document: Document
+    when: float
 
 
 def begin(lesson: str, namespace: dict[str, Any]) -> None:
     """Start a lesson. Checks look for the answers in `namespace`, the notebook's globals."""
     session = start(lesson, namespace)
-    found = None if under_nbgrader() else _saved(session)
-    if found and _is_older(found[1], session.sheet):
+    session.meant |= {name: namespace[name] for name in lending.TOOLS if name in namespace}
+    found = saved_file(session)
+    if found and is_older(found.document, session.sheet):
         advice = (
             "Your answers and their checks go on working, but a figure may not. To move to it with "
             "your work, close this notebook and run `autograde upgrade` on its folder."
@@ -67,63 +38,37 @@ def begin(lesson: str, namespace: dict[str, Any]) -> None:
         show(notice("A newer edition of this notebook is installed.", advice))
 
 
-def _is_older(document: Document, sheet: Sheet) -> bool:
+def is_older(document: Document, sheet: Sheet) -> bool:
     """A handout comes with its own engine, so it never is."""
     return bool(sheet.answers and document.built) and document.built not in sheet.built
 
 
-def _with_its_items(sheet: Sheet, document: Document) -> Sheet:
-    text = "\n".join(cell.source for cell in document.cells)
-    exercises = INSTALLED.lesson(sheet.lesson).exercises
-    names = [name for name in sheet.keys if f'check("{name}")' in text or f"def {name}(" in text]
-    return replace(sheet, points={name: exercises[name].points for name in names})
+def saved_file(session: Session) -> Saved | None:
+    """JupyterLab and VS Code tell a kernel its notebook's name, but only as it starts.
 
-
-def _lags(saved: Verdict, session: Session) -> bool:
-    if saved.status == "passed":
-        return False
-    here = verdict_on(session, saved.id)
-    begun_here = saved.status == "not_attempted" and here.status != "not_attempted"
-    return here.credit > saved.credit or begun_here
-
-
-def _saved(session: Session) -> tuple[Path, Document] | None:
-    """This notebook's file. JupyterLab and VS Code tell the kernel its name, if it was renamed."""
-    if on_colab():
-        return None  # a file of that name would be an upload, and not this notebook
+    So another file is taken if that one is gone, or if the other was saved later and holds more of
+    what has been run here.
+    """
+    if on_colab() or under_nbgrader():
+        return None  # on Colab a file would be an upload, and not this notebook
+    found = []
+    for path in notebooks_of(session.sheet.lesson, session.folder):
+        with suppress(Unreadable, OSError):
+            found.append(Saved(path, read_cells(path), path.stat().st_mtime))
     told = session.namespace.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", "")
-    lesson = session.sheet.lesson
-    for path in (Path(Path(told).name), Path(f"{lesson}.ipynb")):
-        if path.is_file():
-            with suppress(Unreadable):
-                document = read_cells(path)
-                if any(lesson in cell.source for cell in document.cells):
-                    return path, document
-    return None
+    if named := next((each for each in found if each.path.name == Path(told).name), None):
+        found = [named, *(each for each in found if each.when > named.when)]
+    return max(found, key=lambda each: EXECUTED.held_by(each.document), default=None)
 
 
-def _notes(sheet: Sheet, document: Document, program: Program, behind: list[str]) -> list[str]:
-    notes = [
-        f"The saved `{name}` cannot be run: {problem.message}, in `{problem.text.strip()}`."
-        for name in sheet.keys
-        if (problem := program.problem(name))
-    ]
-    if behind:
-        notes.append(
-            f"The saved file lacks the {listed(behind)} that you have here. Save, and run this "
-            "cell again. If that does not help, the answer relies on a cell that has since changed."
-        )
-    for prompt, cell in pairwise(document.cells):
-        if cell.source == "YOUR ANSWER HERE" and (
-            title := re.match(r"\W*Question (\d+)", prompt.source)
-        ):
-            notes.append(f"The cell for question {title[1]} is not filled in.")
-    if sheet.answers and sheet.questions:
-        notes.append('For a model answer, run `solution("question 1")`.')
-    return notes
-
-
-def _not_on_disk() -> str:
-    if on_colab():
-        return "To hand in from Colab, choose File, Download, Download .ipynb, and send that file."
-    return "The notebook's file was not found in this folder, so what it holds is not known."
+def as_handed_in(session: Session) -> Saved | None:
+    """The saved file or, on Colab, the notebook in the browser, which is what a download holds."""
+    if not on_colab():
+        return saved_file(session)
+    try:
+        messages = importlib.import_module("google.colab._message")
+        notebook = messages.blocking_request("get_ipynb", timeout_sec=COLAB_SECONDS)["ipynb"]
+        document = Document(tuple(notebook_cells(notebook)), notebook.get("metadata") or {})
+    except Exception:  # it is no public interface, and gives None when nobody answers
+        return None
+    return Saved(Path("this notebook"), document, time.time())

@@ -11,6 +11,7 @@ from autograde.build import edition, notebook
 from autograde.build.materials import OURS
 from autograde.build.requirements import requirements
 from autograde.judge.catalog import INSTALLED
+from autograde.lab.outline import OPENING
 from autograde.submission.given import cell_id
 from tests.course.staff import autograde, new_course, solved
 from tests.environments import environment, run
@@ -19,7 +20,7 @@ pytestmark = pytest.mark.xdist_group("handouts")
 
 LESSONS = INSTALLED.lesson_names()
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-SUMMARY = cell_id("lab.summary()")
+SUMMARY = cell_id(OPENING + "lab.summary()")
 CAPSTONE = "train_classifier"
 # The capstone's reference takes seconds to train. This answer goes through the same check.
 UNTRAINED = f"def {CAPSTONE}(x, y, rng):\n    return [(np.zeros((10, 40)), np.zeros(10))]"

@@ -1,11 +1,11 @@
-"""A student's first exercise, in Chromium against JupyterLab, from the zip that staff release."""
+"""Learners at work, in Chromium against JupyterLab."""
 
 import shutil
 
 import pytest
 
 from tests.browser import chromium_page, jupyter_server, needs_chromium
-from tests.course.staff import FILE, LESSON, autograde, new_course
+from tests.course.staff import FILE, LESSON, autograde, blank, new_course, saved, solved
 from tests.environments import environment
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -15,6 +15,14 @@ SETTINGS = {  # every cell stays in the page, and no notice covers one
     "apputils-extension/notification": '{"fetchNews": "false"}',
 }
 POSITION = "cell => [...document.querySelectorAll('.jp-CodeCell')].indexOf(cell)"
+
+
+def settings_in(folder):
+    for name, setting in SETTINGS.items():
+        path = folder / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True)
+        path.write_text(setting, encoding="utf-8")
+    return {"JUPYTERLAB_SETTINGS_DIR": str(folder / "settings")}
 
 
 def cell(page, text):
@@ -43,11 +51,7 @@ def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
     folder = tmp_path / LESSON
     packages = (folder / "requirements.txt").read_text(encoding="ascii").split()
     python = environment(tmp_path / "env", [*packages, "jupyterlab"])
-    for name, setting in SETTINGS.items():
-        path = tmp_path / "settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
-        path.parent.mkdir(parents=True)
-        path.write_text(setting, encoding="utf-8")
-    env = {"JUPYTERLAB_SETTINGS_DIR": str(tmp_path / "settings")}
+    env = settings_in(tmp_path)
 
     with jupyter_server(folder, python=python, env=env) as server, chromium_page() as page:
         page.goto(server.url(f"lab/tree/{FILE}"))
@@ -89,6 +93,11 @@ def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
         expect(summary).to_contain_text("2 of 10 points")
         expect(summary).not_to_contain_text("lacks")
 
+        page.keyboard.press("Escape")
+        page.keyboard.press("b")
+        original = run(page, page.locator(".jp-CodeCell.jp-mod-active"), 'lab.stub("linear")')
+        expect(original).to_contain_text("Apply y = Wx + b to every row of x.")
+
         (kernel,) = page.request.get(server.url("api/kernels")).json()
         assert page.request.delete(server.url(f"api/kernels/{kernel['id']}")).ok
         page.reload()
@@ -96,3 +105,86 @@ def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
         error.wait_for(state="attached")
         expect(error).to_be_hidden()
         expect(experiment.locator("img:visible")).to_have_count(1)
+
+
+def menu(page, title, item):
+    page.get_by_role("menuitem", name=title, exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def restart(page):
+    with page.expect_response(lambda response: "/restart" in response.url):
+        menu(page, "Kernel", "Restart Kernel…")
+        page.get_by_role("button", name="Confirm Kernel Restart").click()
+    page.get_by_text("| Idle").wait_for()
+
+
+def save(page):
+    with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
+        page.keyboard.press("Control+s")
+
+
+@needs_chromium
+def test_a_notebook_survives_its_learner(tmp_path):
+    first, right = "01_perceptron", "def sgn(z):\n    return np.where(z >= 0, 1, -1)"
+    book = solved(first, {"sgn": right})
+    answer = next(c for c in book["cells"] if c["id"].startswith("question-"))
+    scratch = {"cell_type": "code", "id": "own", "source": "# scratch", "metadata": {}}
+    cells = [c | {"source": " "} if c is answer else c for c in book["cells"]]
+    cells.insert(-2, scratch | {"outputs": [], "execution_count": None})
+    (folder := tmp_path / "work").mkdir()
+    (folder / f"{first}.ipynb").write_bytes(saved(book | {"cells": cells}))
+    (folder / "part two.ipynb").write_bytes(saved(blank()))
+
+    with jupyter_server(folder, env=settings_in(tmp_path)) as server, chromium_page() as page:
+        page.goto(server.url(f"lab/tree/{first}.ipynb"))
+        page.get_by_text("| Idle").wait_for()
+        setup, data = cell(page, "lab.begin("), cell(page, "lab.data.iris()")
+        stub, check = cell(page, "def sgn("), cell(page, 'check("sgn")')
+        last, own = cell(page, "lab.summary()"), page.locator(".jp-CodeCell").nth(-2)
+        tracebacks = page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')
+
+        for early in (check, data, last):
+            expect(run(page, early)).to_contain_text("set-up cell has not been run")
+
+        # Run All, without the data.
+        data.locator(".cm-content").click()
+        for key in ("Escape", "d", "d"):
+            page.keyboard.press(key)
+        save(page)
+        menu(page, "Run", "Run All Cells")
+        expect(last).to_contain_text("6 of 6 points")
+        expect(last).to_contain_text("question 1 is not filled in")
+        explained = page.locator(".autograde-card", has_text="could not finish").first
+        expect(explained).to_contain_text("lab.data.iris()")
+        expect(tracebacks).to_have_count(0)
+
+        expect(run(page, own, 'hint("sgm")')).to_have_text("This lesson has no sgm. It has sgn.")
+        run(page, own, "check = lab = ready = hint = figures = sgn = 0.5")
+        expect(run(page, check)).to_contain_text("sgn: passed")
+        expect(run(page, own, 'hint("sgn")')).to_contain_text("Hint 1 of")
+        expect(tracebacks).to_have_count(0)
+
+        expect(run(page, stub, right + " +")).to_contain_text("SyntaxError")
+        expect(run(page, check)).to_contain_text("sgn: not checked")
+        run(page, stub, "def sgn(z):\n    return z")
+        expect(run(page, last)).to_contain_text("The saved file and the kernel differ on sgn")
+        run(page, stub, right)
+        save(page)
+
+        menu(page, "File", "Rename Notebook…")
+        page.locator(".jp-Dialog input").fill("mine.ipynb")
+        with page.expect_response(lambda r: r.request.method == "PATCH" and "/contents/" in r.url):
+            page.keyboard.press("Enter")
+        expect(run(page, last)).to_contain_text("The saved file, mine.ipynb")
+        expect(last).not_to_contain_text("differ")
+
+        restart(page)
+        expect(run(page, check)).to_contain_text("set-up cell has not been run")
+        run(page, setup)
+        expect(run(page, own, 'solution("sgn")')).to_contain_text("np.where(z >= 0, 1, -1)")
+        expect(own).to_contain_text("The reference")
+        expect(run(page, own, 'hint("sgn")')).to_contain_text("Hint 2 of")
+
+        run(page, last).get_by_role("link", name="part two.ipynb").click()
+        expect(page.get_by_role("heading", name="02 · The linear layer")).to_be_visible()

@@ -40,12 +40,6 @@ def test_each_call_gives_one_more_hint(shown):
     assert ["again" in item.text for item in shown] == [True, True, False, False]
 
 
-def test_a_mistyped_name_gets_the_nearest():
-    begin()
-    with pytest.raises(ValueError, match="no `colapse`. It has `collapse`"):
-        lab.hint("colapse")
-
-
 def test_the_reference_is_shown_after_a_pass_or_on_insisting(shown):
     begin(WRONG)
     lab.solution("linear")

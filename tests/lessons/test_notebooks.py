@@ -10,10 +10,11 @@ from bs4 import BeautifulSoup
 from autograde.build import code, keys, notebook, pages, rebuild, text
 from autograde.build.materials import OURS
 from autograde.judge.catalog import INSTALLED
+from autograde.lab.outline import OPENING
 from autograde.submission.given import cell_id
 from tests.lessons.running import run, solved
 
-SUMMARY = cell_id("lab.summary()")
+SUMMARY = cell_id(OPENING + "lab.summary()")
 # One worker runs all of a lesson's tests, so that its solved notebook is executed once.
 LESSONS = [pytest.param(n, marks=pytest.mark.xdist_group(n)) for n in INSTALLED.lesson_names()]
 pytestmark = pytest.mark.parametrize("lesson", LESSONS)

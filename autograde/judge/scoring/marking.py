@@ -12,6 +12,10 @@ from autograde.judge.scoring.judging import Task, judge
 from autograde.judge.scoring.verdict import Finding, Verdict, listed
 
 BY_DIFFERENCES = "numerical_gradient"  # checks a backward pass, and so cannot be one
+SECOND_TRY = (
+    "The grader also tries it with correct versions of the earlier functions that it calls, so it "
+    "may earn more there than it does here."
+)
 
 
 @dataclass(frozen=True)
@@ -94,7 +98,8 @@ def _pointing_back(verdict: Verdict, faulty: list[str]) -> Verdict:
     one = len(faulty) == 1
     text = (
         f"This calls {listed(faulty)}, which {'does' if one else 'do'} not pass yet. Mend "
-        f"{'that' if one else 'those'} first, then check this again: it may well be right."
+        f"{'that' if one else 'those'} first, then check this again: it may well be right. "
+        f"{SECOND_TRY}"
     )
     return replace(verdict, findings=[Finding(None, text)], evidence=None)
 

@@ -70,6 +70,9 @@ def hint(exercise: Any) -> None: ...
 def solution(which: Any, insist: bool = False) -> None: ...
 
 
+def stub(exercise: Any) -> None: ...
+
+
 def summary() -> None: ...
 
 
@@ -80,7 +83,7 @@ STAND_INS = {
     function.__name__: function
     for function in (
         *(begin, check, explore, hint, progress),
-        *(ready, solution, summary, use_hidden_probes),
+        *(ready, solution, stub, summary, use_hidden_probes),
     )
 }
 NOTEBOOK = {"check": check, "hint": hint, "solution": solution, "ready": ready, "display": display}
