@@ -6,6 +6,7 @@ import io
 import json
 import re
 import zipfile
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -13,7 +14,7 @@ import pytest
 from autograde.build import code, text
 from autograde.build.materials import OURS
 from autograde.judge.catalog import INSTALLED
-from tests.course.staff import autograde, nbgrader, new_course
+from tests.course.staff import autograde, blank, nbgrader, new_course
 
 pytestmark = pytest.mark.xdist_group("handouts")
 
@@ -177,7 +178,7 @@ def test_no_file_holds_the_seed_a_hidden_probe_or_a_model_answer(released):
     assert [p for p in [seed, *phrases] if any(p in content for content in contents)] == []
 
 
-def test_stored_answers_hold_the_public_probes_and_no_source(released, tmp_path):
+def test_stored_answers_hold_the_public_probes_and_only_source_that_students_see(released, tmp_path):
     stored = {c for files in handouts(released) for n, c in files.items() if "stored." in n}
     assert len(stored) >= len(INSTALLED.lesson_names())
     for content in stored:
@@ -187,7 +188,9 @@ def test_stored_answers_hold_the_public_probes_and_no_source(released, tmp_path)
         assert INSTALLED.dump_keys(sheet.keys) == INSTALLED.dump_keys(
             INSTALLED.sheet(sheet.lesson).keys
         )
-        assert not re.search(r"def \w+\(", content)
+        cells = [cell["source"] for cell in blank(sheet.lesson)["cells"]]
+        assert all(any(part.source in cell for cell in cells) for part in sheet.outline)
+        assert not re.search(r"def \w+\(", INSTALLED.dump_keys(replace(sheet, outline=())))
         # Where the result itself is the answer, as XOR's weights are, it is not stored.
         for name, exercise in INSTALLED.lesson(sheet.lesson).exercises.items():
             if exercise.measure:
