@@ -178,7 +178,7 @@ def test_no_file_holds_the_seed_a_hidden_probe_or_a_model_answer(released):
     assert [p for p in [seed, *phrases] if any(p in content for content in contents)] == []
 
 
-def test_stored_answers_hold_the_public_probes_and_only_source_that_students_see(released, tmp_path):
+def test_stored_answers_hold_the_public_probes_and_no_unseen_source(released, tmp_path):
     stored = {c for files in handouts(released) for n, c in files.items() if "stored." in n}
     assert len(stored) >= len(INSTALLED.lesson_names())
     for content in stored:
