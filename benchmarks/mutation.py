@@ -53,7 +53,7 @@ def all_mutants() -> list[Mutant]:
     return [
         Mutant(lesson, name, line, source)
         for lesson in INSTALLED.lesson_names()
-        for name, reference in OURS.references(lesson).items()
+        for name, reference in OURS.functions(lesson).items()
         if not INSTALLED.lesson(lesson).exercises[name].tiers
         for line, source in mutants(code.solved(reference)).items()
     ]

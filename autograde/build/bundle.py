@@ -162,7 +162,7 @@ class Bundler:
             lesson.edition,
             lesson.points,
         )
-        functions = [item for item in edition.of_kind("function") if item.id in sheet.keys]
+        functions = [item for item in edition.exercises if item.id in sheet.keys]
         return replace(
             sheet,
             points={item.id: points.get(item.id, 0) for item in functions},

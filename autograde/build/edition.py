@@ -14,7 +14,7 @@ from autograde.build.code import STUB
 from autograde.submission.handed_out import Master
 
 Json = dict[str, Any]
-Kind = Literal["function", "written"]
+Kind = Literal["function", "numbers", "prediction", "repair", "test", "written"]
 Form = Literal["student", "solved", "source"]  # the last is nbgrader's
 Points = Mapping[str, float]  # by item; one that is absent is not marked
 
@@ -44,6 +44,12 @@ class Item:
     hints: tuple[str, ...] = ()
     rubric: str = ""
     revision: str = ""  # of its checks, when the edition was made
+    starter: str = ""  # the body that students are given, if not the two placeholder lines
+    optional: bool = False
+
+    @property
+    def blank(self) -> str:
+        return f"{self.prompt}\n{self.starter or STUB}"
 
     @property
     def answer_cell(self) -> str:
@@ -68,7 +74,12 @@ class Edition:
 
     @property
     def points(self) -> dict[str, float]:
-        return {id: item.points for id, item in self.items.items()}
+        return {id: item.points for id, item in self.items.items() if not item.optional}
+
+    @property
+    def exercises(self) -> list[Item]:
+        """The items that the judge marks."""
+        return [item for item in self.items.values() if item.kind != "written"]
 
     @property
     def questions(self) -> dict[str, str]:
@@ -98,7 +109,7 @@ class Edition:
         for part in self.parts:
             if isinstance(part, Text):
                 yield (_graded if part.locked else cell)(part.type, part.id, part.source)
-            elif part.kind == "function":
+            elif part.kind != "written":
                 yield from _function(part, form, points.get(part.id, 0), self.above_checks)
             elif part.id in points:
                 yield from _question(part, form, points[part.id], number := number + 1)
@@ -133,16 +144,18 @@ def _graded(kind: str, id: str, source: str, solution: bool = False, points: flo
 
 def _function(item: Item, form: Form, points: float, above: str) -> Iterator[Json]:
     filling = {
-        "student": STUB,
+        "student": item.starter or STUB,
         "solved": item.answer,
         "source": f"    ### BEGIN SOLUTION\n{item.answer}\n    ### END SOLUTION",
     }
     if not points:
-        note = (
-            f"`{item.id}` is not marked in your course. Experiments that use it will wait for it."
-        )
+        unmarked = "is not marked in your course. Experiments that use it will wait for it."
+        note = f"`{item.id}` {'is optional, and earns no points.' if item.optional else unmarked}"
         yield cell("markdown", f"unmarked-{item.id}", note)
-    yield _graded("code", item.answer_cell, f"{item.prompt}\n{filling[form]}", solution=True)
+    answer = _graded("code", item.answer_cell, f"{item.prompt}\n{filling[form]}", solution=True)
+    if form == "source" and item.starter:  # which `nbgrader_config.py` puts in the answer's place
+        answer["metadata"]["starter"] = item.blank
+    yield answer
     hidden = HIDDEN_TESTS if form == "source" and points else ""
     yield _graded("code", item.mark_cell, f'{above}{hidden}check("{item.id}")', points=points)
 

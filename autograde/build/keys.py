@@ -1,26 +1,23 @@
 """Running the references and the mistakes on the probes, to make the stored answers."""
 
-import hashlib
 import re
 from dataclasses import replace
 from functools import cache
 from typing import Any, get_args
 
-import numpy as np
-
 from autograde.build import code, notebook
 from autograde.build.edition import Edition, Form, Item, Text
+from autograde.build.generated import PUBLIC_SEED, draw_for
 from autograde.build.materials import BuildError, Materials, where
 from autograde.judge.answer_key import Excerpt, Key, Known, Sheet
 from autograde.judge.authoring.exercise import Exercise
 from autograde.judge.authoring.mistake import Function, Mistake
-from autograde.judge.authoring.probe import Draw, Probe
+from autograde.judge.authoring.probe import Probe
 from autograde.judge.calling.local import Local
 from autograde.judge.calling.subject import Request
 from autograde.judge.diagnosis.influence import Caller, influence
+from autograde.judge.kinds import KINDS
 from autograde.judge.scoring.cases import Trial, observe, split
-
-PUBLIC_SEED = "public"
 
 
 def caller(exercise: Exercise, function: Function) -> Caller:
@@ -36,12 +33,11 @@ def tried(exercise: Exercise, key: Key, function: Function) -> Trial:
 
 
 def key_for(exercise: Exercise, reference: Function, seed: str) -> Key:
-    """Probes and expected values. Hashing keeps probes from giving away the seed, or each other."""
-    digest = hashlib.sha256(f"{seed}/{exercise.id}".encode()).digest()
-    draw = Draw(np.random.default_rng(int.from_bytes(digest, "big")), reference.__globals__)
-    probes = list(exercise.probes(draw))
+    """Probes and expected values."""
+    kind = KINDS[exercise.kind]
+    probes = kind.probes(exercise, draw_for(exercise, seed, reference.__globals__))
     expected: list[tuple[Any, ...] | None] = [None] * len(probes)
-    if exercise.measure is None:
+    if kind.has_outputs and exercise.measure is None:
         outcomes = caller(exercise, reference)([probe.arguments() for probe in probes])
         for i, (probe, outcome) in enumerate(zip(probes, outcomes, strict=True)):
             if outcome.raised:
@@ -59,6 +55,8 @@ def hidden_keys(materials: Materials, lesson: str, seed: str) -> dict[str, Key]:
 def public_key(materials: Materials, lesson: str, exercise: Exercise) -> Key:
     reference = materials.references(lesson)[exercise.id]
     key = key_for(exercise, reference, PUBLIC_SEED)
+    if not KINDS[exercise.kind].has_outputs:
+        return key
     exact = exercise.measure is None
     return replace(
         key,
@@ -105,12 +103,12 @@ def sheet_for(materials: Materials, lesson: str) -> Sheet:
         materials.catalog.lesson(lesson).exercises,
         notebook.edition(materials, lesson),
     )
-    functions, questions = edition.of_kind("function"), edition.of_kind("written")
+    functions, questions = edition.exercises, edition.of_kind("written")
     names = dict.fromkeys([*(item.id for item in functions), *exercises])
     return Sheet(
         lesson=lesson,
         keys={name: public_key(materials, lesson, exercises[name]) for name in names},
-        points={item.id: item.points for item in functions},
+        points={item.id: edition.points.get(item.id, 0) for item in functions},
         hints={item.id: list(item.hints) for item in functions},
         questions={item.id: item.points for item in questions},
         earlier=edition.earlier,
@@ -130,8 +128,8 @@ def _outline(edition: Edition) -> tuple[Excerpt, ...]:
             if part.type == "code":
                 return Excerpt("given", part.id, part.source)
             return Excerpt("prose", part.id, part.source.partition("\n")[0])
-        if part.kind == "function":
-            return Excerpt("stub", part.id, f"{part.prompt}\n{code.STUB}")
+        if part.kind != "written":
+            return Excerpt("stub", part.id, part.blank)
         return Excerpt("prompt", part.id, part.prompt)
 
     return tuple(excerpt(p) for p in edition.parts if not (isinstance(p, Text) and p.locked))

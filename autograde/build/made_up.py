@@ -20,7 +20,9 @@ def made_up(materials: Materials, lesson: str, rng: random.Random, skill: float)
         wrong = materials.mistakes(lesson, name)
         if rng.random() < skill:
             answers[name] = rng.choice(right)
-        elif rng.random() < 0.85:  # as in a real class, a few mistakes are much the commonest
+        elif (
+            wrong and rng.random() < 0.85
+        ):  # as in a real class, a few mistakes are much the commonest
             (mistake,) = rng.choices(wrong, [1 / rank**2 for rank in range(1, len(wrong) + 1)])
             answers[name] = code.as_cell(mistake)
     for item in notebook.edition(materials, lesson).of_kind("written"):

@@ -3,13 +3,16 @@
 import ast
 import importlib
 import inspect
+import textwrap
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from autograde.build import code, generated
 from autograde.judge.authoring.exercise import module_of
 from autograde.judge.authoring.mistake import Answer, Function, Mistake
 from autograde.judge.catalog import INSTALLED, Catalog, Source
+from autograde.judge.kinds import KINDS
 
 PUBLIC = ("__init__", "checks", "figures")  # students get these, and the modules that they import
 PRIVATE = ("solutions", "mistakes", "accepted")  # how the names of the others begin
@@ -31,11 +34,14 @@ class Materials:
 
     def references(self, lesson: str) -> dict[str, Function]:
         if lesson not in self._references:
-            written = self._solutions(lesson)
             exercises = self.catalog.lesson(lesson).exercises
+            made = {name: generated.reference(each) for name, each in exercises.items()}
+            written = self._solutions(lesson) | {name: f for name, f in made.items() if f}
             for name, exercise in exercises.items():
                 if name not in written:
-                    raise BuildError(f"{where(exercise.probes)}: {name} has no reference function")
+                    raise BuildError(
+                        f"{where(exercise.declared)}: {name} has no reference function"
+                    )
                 if not written[name].__doc__:
                     raise BuildError(f"{where(written[name])}: {name} needs a docstring")
             self._references[lesson] = {name: written[name] for name in exercises}
@@ -73,26 +79,45 @@ class Materials:
         }
 
     def mistakes(self, lesson: str, exercise: str | None = None) -> list[Mistake]:
-        return [a for a in self._declared(lesson, "mistakes", exercise) if isinstance(a, Mistake)]
+        own = self.catalog.lesson(lesson).exercises.values()
+        made = [m for each in own if exercise in (None, each.id) for m in generated.mistakes(each)]
+        written = self._declared(lesson, "mistakes", exercise)
+        return [answer for answer in written if isinstance(answer, Mistake)] + made
+
+    def starter(self, lesson: str, name: str) -> str:
+        """The body with which a student's cell begins, if that is not the two placeholder lines."""
+        exercise = self.catalog.lesson(lesson).exercises[name]
+        if cell := generated.cell_of(exercise):
+            return textwrap.indent(cell.starter, "    ")
+        if not exercise.bug:
+            return ""
+        for mistake in self.mistakes(lesson, name):
+            if mistake.id == exercise.bug:
+                return code.head_and_body(mistake.function)[1]
+        raise BuildError(f"{where(exercise.declared)}: {name} has no mistake {exercise.bug}")
+
+    def functions(self, lesson: str) -> dict[str, Function]:
+        """The references that later work can call."""
+        exercises, found = self.catalog.lesson(lesson).exercises, self.references(lesson).items()
+        return {name: f for name, f in found if KINDS[exercises[name].kind].has_outputs}
 
     def accepted(self, lesson: str, exercise: str | None = None) -> list[Answer]:
         return self._declared(lesson, "accepted", exercise)
 
     def _declared(self, lesson: str, stem: str, exercise: str | None) -> list[Answer]:
-        """From `STEM.py` and, where a lesson splits it, `STEM_*.py`."""
         return [
             item
             for source in self.catalog.sources(lesson)
-            for path in sorted(source.path.glob(f"{stem}*.py"))
-            if path.stem.isidentifier()
-            for item in vars(source.load(path.stem)).values()
+            for module in source.modules(stem)
+            for item in vars(source.load(module)).values()
             if isinstance(item, Answer) and exercise in (None, item.exercise)
         ]
 
 
 @cache
 def _public(source: Source) -> list[Path]:
-    paths = [path for name in PUBLIC if (path := source.path / f"{name}.py").exists()]
+    names = dict.fromkeys([*PUBLIC, *source.modules("checks")])
+    paths = [path for name in names if (path := source.path / f"{name}.py").exists()]
     for path in paths:
         for node in ast.walk(ast.parse(path.read_bytes(), path)):
             for name in _siblings(node, source):

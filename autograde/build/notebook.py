@@ -3,9 +3,10 @@
 import json
 from collections import Counter
 from functools import cache
+from typing import cast
 
 from autograde.build import code, text
-from autograde.build.edition import Edition, Item, Json, Text
+from autograde.build.edition import Edition, Item, Json, Kind, Text
 from autograde.build.materials import Materials
 from autograde.build.revisions import revision
 from autograde.judge.authoring.exercise import module_of
@@ -46,10 +47,12 @@ def _item(materials: Materials, lesson: str, part: text.Slot | text.Question) ->
     exercise = materials.catalog.lesson(lesson).exercises[id]
     head, body = code.head_and_body(materials.references(lesson)[id])
     return Item(
-        *(id, "function", float(exercise.points), (id, f"check-{id}"), head, body),
+        *(id, cast(Kind, exercise.kind), float(exercise.points), (id, f"check-{id}"), head, body),
         tag=exercise.tag,
         hints=tuple(part.hints),
         revision=revision(materials, lesson, id),
+        starter=materials.starter(lesson, id),
+        optional=exercise.optional,
     )
 
 

@@ -34,7 +34,7 @@ def _code(materials: Materials, edition: Edition) -> Iterator[str]:
     yield edition.figures
     for path in materials.public_modules(edition.lesson).values():
         yield path.read_text(encoding="utf-8")
-    yield from code.library(materials.references(edition.lesson).values()).values()
+    yield from code.library(materials.functions(edition.lesson).values()).values()
 
 
 @cache

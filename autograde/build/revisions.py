@@ -16,13 +16,13 @@ import numpy as np
 from autograde.build.materials import Materials
 
 OURS = ("solutions.", "autograde.lessons.")
-POLICY = ("points", "tag", "retired")
+POLICY = ("points", "tag", "optional", "retired")
 
 
 @cache
 def revision(materials: Materials, lesson: str, name: str) -> str:
     exercise = materials.catalog.lesson(lesson).exercises[name]
-    pending, texts = [exercise.probes, materials.references(lesson)[name]], []
+    pending, texts = [exercise.declared, materials.references(lesson)[name]], []
     for item in pending:
         definition = _definition(item)
         texts.append(ast.unparse(definition))
@@ -47,7 +47,7 @@ def _definition(item: Any) -> ast.AST:
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
             node.body[0] = ast.Pass()
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "lesson.exercise":
+        if isinstance(node, ast.Call) and ast.unparse(node.func).startswith("lesson."):
             node.args, node.keywords = [], [k for k in node.keywords if k.arg not in POLICY]
     return tree
 

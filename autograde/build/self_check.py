@@ -53,16 +53,16 @@ def check_own_lessons(materials: Materials) -> None:
         materials.public_modules(lesson)
         for name, exercise in catalog.lesson(lesson).exercises.items():
             if catalog.is_own_exercise(exercise):
-                _check(materials, lesson, name)
+                check_exercise(materials, lesson, name)
 
 
-def _check(materials: Materials, lesson: str, name: str) -> None:
+def check_exercise(materials: Materials, lesson: str, name: str) -> None:
     sheet, references = keys.sheet(materials, lesson), materials.references_up_to(lesson)
     exercise, reference = materials.catalog.lesson(lesson).exercises[name], references[name]
     hidden = {name: keys.key_for(exercise, reference, "self-check")}
     scheme = Scheme(materials.catalog.lesson(lesson), sheet, hidden)
     if not sheet.keys[name].probes:
-        raise BuildError(f"{where(exercise.probes)}: {name} has no probe")
+        raise BuildError(f"{where(exercise.declared)}: {name} has no probe")
 
     def verdict(source: str) -> Verdict:
         """As a student's, who has the lesson's other functions right."""
@@ -75,18 +75,24 @@ def _check(materials: Materials, lesson: str, name: str) -> None:
             exec(compile(text, file, "exec"), namespace)
         return Marker(scheme, Local(namespace)).mark(name)
 
-    head = code.head_and_body(reference)[0]
-    if any(verdict(f"{head}\n{body}").credit for body in (code.STUB, "    pass")):
-        raise BuildError(f"{where(exercise.probes)}: an empty answer to {name} earns marks")
+    head, starter = code.head_and_body(reference)[0], materials.starter(lesson, name)
+    empty = (code.STUB, "    pass", "    assert False", starter or code.STUB)
+    if any(verdict(f"{head}\n{body}").credit for body in empty):
+        raise BuildError(f"{where(exercise.declared)}: an empty answer to {name} earns marks")
+    if starter and (found := verdict(f"{head}\n{starter}")).status != "not_attempted":
+        raise BuildError(
+            f"{where(exercise.declared)}: the code that {name} starts from may use only NumPy and "
+            f"the course's exercises, and has to be told from its other mistakes: {found.message}"
+        )
     right = [(reference, code.solved(reference))]
     right += [(each.function, code.as_cell(each)) for each in materials.accepted(lesson, name)]
     for function, source in right:
         if (found := verdict(source)).status != "passed":
             said = found.message.partition("\n")[0]
             raise BuildError(f"{where(function)}: as a student's answer, this fails: {said}")
-    for mistake in materials.mistakes(lesson, name):
+    for mistake in (m for m in materials.mistakes(lesson, name) if m.id != exercise.bug):
         found = verdict(code.as_cell(mistake))
-        if found.mistakes != [mistake.id] or found.credit == 1:
+        if found.mistakes != [mistake.id] or (found.credit == 1) != (exercise.kind == "prediction"):
             taken = " and ".join(found.mistakes) or "no known mistake"
             raise BuildError(
                 f"{where(mistake.function)}: the mistake {mistake.id} is taken for {taken}: add a "

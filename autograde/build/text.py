@@ -87,7 +87,7 @@ def parts(materials: Materials, lesson: str) -> list[Part]:
         is_optional = is_own and not materials.catalog.is_own_exercise(exercise)
         if name not in ids and not exercise.retired and not is_optional:
             raise BuildError(
-                f"{where(exercise.probes)}: {path.name} does not set {name}. Give it a place "
+                f"{where(exercise.declared)}: {path.name} does not set {name}. Give it a place "
                 "there or, if it is only for older notebooks, declare it with retired=True"
             )
     return found

@@ -49,7 +49,7 @@ class Assignment:
 
     @property
     def auto_maximum(self) -> float:
-        functions = (item.id for part in self.parts for item in part.edition.of_kind("function"))
+        functions = (item.id for part in self.parts for item in part.edition.exercises)
         return round(sum(self.points.get(id, 0) for id in functions), 2)
 
     def due(self, extensions: Iterable[datetime]) -> datetime | None:
@@ -174,7 +174,8 @@ def _points(
     name: str, editions: list[Edition], named: set[str], options: Options
 ) -> dict[str, float]:
     """Of each exercise and question that is marked."""
-    items = [i for kind in ("function", "written") for e in editions for i in e.of_kind(kind)]
+    items = [item for e in editions for item in e.exercises]
+    items += [item for e in editions for item in e.of_kind("written")]
     for id, count in Counter(item.id for item in items).items():
         if count > 1:
             raise CourseError(f"Two lessons of {name} have an item named {id}: rename the newer.")
@@ -187,6 +188,7 @@ def _points(
         item.id: options.points.get(item.id, item.points)
         for item in items
         if item.id not in options.without
+        if not item.optional or item.id in {*options.points, *(options.exercises or ())}
         if (
             options.written
             if item.kind == "written"

@@ -236,7 +236,7 @@ def _pending(
             {row.seq for p in asked for row in facts.attempts.get(p, ())} if options.again else ()
         )
         for part in it.parts if attempts else ():
-            ids = [item.id for item in part.edition.of_kind("function") if item.id in part.points]
+            ids = [item.id for item in part.edition.exercises if item.id in part.points]
             bases = {id: basis for id in ids if (basis := course.basis(part.name, id))}
             for row in attempts:
                 if not (pick := row.picks.get(part.name)) or pick.cause:

@@ -33,7 +33,7 @@ class LessonMarker:
     @cached_property
     def _earlier(self) -> dict[str, str]:
         lessons = self.materials.lessons_before(self.sheet.lesson)
-        return code.library(f for each in lessons for f in self.materials.references(each).values())
+        return code.library(f for each in lessons for f in self.materials.functions(each).values())
 
     def mark(
         self, runner: Runner, submission: Submission, names: list[str], modules: Mapping[str, bytes]

@@ -25,25 +25,42 @@ c.CourseDirectory.feedback_directory = "nbgrader_feedback"
 c.ExportPlugin.to = str(Path(__file__).resolve().parent / "nbgrader_grades.csv")
 c.ExecutePreprocessor.timeout = 300  # seconds for a cell: the capstone trains a network
 '''
-BUTTON_MARK = b"Formgrader's Autograde button"
-BUTTON = f"""
-# {BUTTON_MARK.decode()} would run student code unconfined, and write over our results.
+# Each is added to a course's file unless its first line is there.
+ADDITIONS = [
+    """\
+# Formgrader's Autograde button would run student code unconfined, and write over our results.
 # `nbgrader autograde` in a terminal does not pass through here.
 import sys
 
 if "nbgrader.server_extensions.formgrader" in sys.modules:
-    sys.modules["nbgrader.apps.api"].NbGraderAPI.autograde = lambda *args, **options: {{
+    sys.modules["nbgrader.apps.api"].NbGraderAPI.autograde = lambda *args, **options: {
         "success": False,
         "error": "Nothing was run. To grade this course, run: autograde grade . --course .",
         "log": "This button is switched off, since it would not confine the student's code.",
-    }}
-""".encode()
+    }
+""",
+    """# A repair starts from its bug, and not from nbgrader's stub. So do numbers and predictions.
+from nbgrader import converters, preprocessors
+
+
+class Starters(preprocessors.NbGraderPreprocessor):
+    def preprocess_cell(self, cell, resources, index):
+        cell.source = cell.metadata.pop("starter", cell.source)
+        return cell, resources
+
+
+steps = list(converters.GenerateAssignment.preprocessors.default())
+steps.insert(steps.index(preprocessors.ClearSolutions) + 1, Starters)
+c.GenerateAssignment.preprocessors = steps
+""",
+]
 
 
 def refresh(course: Course) -> None:
     folder, config = course.folder, course.folder.root / "nbgrader_config.py"
     settings = config.read_bytes() if config.exists() else NBGRADER_CONFIG.encode()
-    atomic.write(config, settings + BUTTON * (BUTTON_MARK not in settings))
+    absent = [text for text in ADDITIONS if text.partition("\n")[0].encode() not in settings]
+    atomic.write(config, b"\n".join([settings, *map(str.encode, absent)]))
     made = files.read_json(folder.made).get("handouts", {}) if folder.made.exists() else {}
     code_now, given_away = _code(course), course.given_away
     stamps = {

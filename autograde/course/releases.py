@@ -41,7 +41,7 @@ def without_checks(course: Course, assignment: Assignment) -> str | None:
     catalog = course.materials.catalog
     for part in (part for part in assignment.parts if part.name in catalog.lesson_names()):
         declared = catalog.lesson(part.name).exercises
-        if gone := [i.id for i in part.edition.of_kind("function") if i.id not in declared]:
+        if gone := [i.id for i in part.edition.exercises if i.id not in declared]:
             return (
                 f"{part.name} was released with {', '.join(gone)}, which checks.py no longer "
                 "declares, so its handout is left as it was. Put that back with retired=True, or "

@@ -58,8 +58,8 @@ def _automatic(
     if pick.cause:
         return score
     if reading is None:
-        verdict = Verdict.not_handed_in(item.id, points)
-        return replace(score, auto=0.0, verdict=verdict if item.kind == "function" else None)
+        verdict = Verdict.not_handed_in(item.id, points, item.kind)
+        return replace(score, auto=0.0, verdict=None if item.kind == "written" else verdict)
     score = replace(score, excused=not facts.was_set(reading, item.id))
     if item.kind == "written":
         answer = reading.written.get(item.id, "")

@@ -60,9 +60,7 @@ def _contents(course: Course, assignment: Assignment) -> bundle.Files:
         "seconds": BY_THE_CLOCK,
         "points": {
             part.name: {
-                i.id: part.points[i.id]
-                for i in part.edition.of_kind("function")
-                if i.id in part.points
+                i.id: part.points[i.id] for i in part.edition.exercises if i.id in part.points
             }
             for part in assignment.parts
         },

@@ -52,7 +52,8 @@ def main(root: Path) -> None:
                 marker = LessonMarker(OURS, OURS.catalog.sheet(lesson), hidden)
                 result, why = _mark(runner, marker, found[lesson], points, facts["asked"], sent)
             else:
-                zeros = [Verdict.not_handed_in(id, p) for id, p in points.items()]
+                own = OURS.catalog.lesson(lesson).exercises
+                zeros = [Verdict.not_handed_in(id, p, own[id].kind) for id, p in points.items()]
                 result = Result("", lesson, sum(points.values()), zeros)
                 why = [f"No notebook for {lesson} could be read, so it counts as 0."]
             results.append(result)

@@ -3,8 +3,10 @@
 The names below are all that a lesson's `checks.py` and `mistakes.py` need.
 """
 
+from autograde.judge.authoring.choices import Option, Options, Suspects
 from autograde.judge.authoring.exercise import Exercise, Lesson, Malformed, Reading, Readings
 from autograde.judge.authoring.mistake import accepted, mistake
+from autograde.judge.authoring.paper import Paper, Slip
 from autograde.judge.authoring.probe import (
     Array,
     Draw,
@@ -25,11 +27,16 @@ __all__ = [
     "Lesson",
     "Made",
     "Malformed",
+    "Option",
+    "Options",
+    "Paper",
     "Probe",
     "Probes",
     "Reading",
     "Readings",
     "Seed",
+    "Slip",
+    "Suspects",
     "accepted",
     "edge",
     "extreme",

@@ -2,9 +2,9 @@
 
 import re
 from html import escape
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
-from autograde.judge.scoring.verdict import HEADLINES, Evidence, Grid, Verdict
+from autograde.judge.scoring.verdict import Evidence, Grid, Verdict
 
 # Text keeps the page's colour and the tints are translucent, so cards suit light and dark themes.
 GREEN, GREY, AMBER, RED, BLUE = "0,158,115", "136,136,136", "230,159,0", "213,94,0", "86,150,220"
@@ -47,10 +47,10 @@ def points(score: float, most: float) -> str:
 
 def html(verdict: Verdict, advice: str = "", final: bool = False) -> str:
     """A `final` card comes after grading, when there is no "yet"."""
-    body = "".join(
-        paragraph(finding.text) + (block(finding.line) if finding.line else "")
-        for finding in verdict.findings
-    )
+    body = ""
+    for fold, findings in groupby(verdict.findings, lambda finding: finding.folded):
+        said = "".join(paragraph(f.text) + (block(f.line) if f.line else "") for f in findings)
+        body += folded(fold, said, open=False) if fold and not final else said
     if verdict.evidence:
         summary = f"The smallest input that fails: {verdict.evidence.kind}"
         body += folded(summary, _evidence(verdict.evidence), open=not verdict.mistake)
@@ -58,7 +58,7 @@ def html(verdict: Verdict, advice: str = "", final: bool = False) -> str:
         body += folded("What your function printed", block(verdict.printed), open=False)
     if advice:
         body += paragraph(advice)
-    title = f"`{verdict.id}`: {HEADLINES[verdict.status]}".removesuffix(" yet" if final else "")
+    title = f"`{verdict.id}`: {verdict.headline}".removesuffix(" yet" if final else "")
     return box(_TINTS[verdict.status], title, body, points(verdict.score, verdict.max_score))
 
 
@@ -96,7 +96,7 @@ def _table(table: Grid) -> str:
 
 
 def text(verdict: Verdict) -> str:
-    head = f"{verdict.id}: {HEADLINES[verdict.status]} ({points(verdict.score, verdict.max_score)})"
+    head = f"{verdict.id}: {verdict.headline} ({points(verdict.score, verdict.max_score)})"
     lines = verdict.message.splitlines()
     if verdict.evidence and not verdict.mistake:
         lines.append(f"The smallest input that fails: {verdict.evidence.kind}")

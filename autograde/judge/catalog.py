@@ -2,6 +2,7 @@
 
 import importlib
 import itertools
+import re
 import sys
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,11 @@ class Source:
     package: str
     place: str  # under `autograde/lessons` in a handout
     is_own: bool = False  # it is in the course's `lessons/`
+
+    def modules(self, stem: str) -> list[str]:
+        """`STEM.py` and, where a lesson splits it, `STEM_*.py`."""
+        paths = sorted(self.path.glob(f"{stem}*.py"))
+        return [path.stem for path in paths if re.fullmatch(rf"{stem}(_\w+)?", path.stem)]
 
     def load(self, module: str) -> ModuleType:
         # Cached bytecode is told from its source by the second, and authors are quicker than that.
@@ -87,13 +93,13 @@ class Catalog:
         return self.sources(name)[-1].is_own
 
     def is_own_exercise(self, exercise: Exercise) -> bool:
-        file = Path(exercise.probes.__code__.co_filename)
+        file = Path(exercise.declared.__code__.co_filename)
         return self.own is not None and file.is_relative_to(self.own)
 
     def lesson(self, name: str) -> Lesson:
         if name not in self._lessons:
-            sources = [each for each in self.sources(name) if (each.path / "checks.py").exists()]
-            declared = (source.load("checks").lesson.exercises for source in sources)
+            files = ((s, module) for s in self.sources(name) for module in s.modules("checks"))
+            declared = (source.load(module).lesson.exercises for source, module in files)
             self._lessons[name] = Lesson(name, {k: e for own in declared for k, e in own.items()})
         return self._lessons[name]
 

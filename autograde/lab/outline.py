@@ -22,6 +22,11 @@ def sources(sheet: Sheet, role: str) -> dict[str, str]:
     return {part.id: part.source for part in sheet.outline if part.role == role}
 
 
+def starters(sheet: Sheet) -> list[str]:
+    """The answer cells that begin with code of ours."""
+    return [text for text in sources(sheet, "stub").values() if "NotImplementedError" not in text]
+
+
 def is_ours(sheet: Sheet, source: str, cell_id: str | None) -> bool:
     """Whether this is a check or a given cell that has not been edited, in any edition."""
     source = source.strip()

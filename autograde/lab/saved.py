@@ -20,6 +20,7 @@ from autograde.judge.calling.inspection import reach
 from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import Marker, Scheme
 from autograde.judge.scoring.verdict import Finding, Verdict, listed
+from autograde.lab import outline
 from autograde.lab.display import Shown, show
 from autograde.lab.finding import damaged, notebooks_of
 from autograde.lab.rerunning import Rerun, Reruns
@@ -179,7 +180,7 @@ def _graders_module(path: Path, lesson: str) -> ModuleType:
 def saved_program(document: Document, sheet: Sheet) -> Program:
     """As in grading, the lesson's own cells do not displace a helper of the same name."""
     given = [cell.source for cell in document.cells if is_given(cell)]
-    return Program(document.cells, sheet.keys, given)
+    return Program(document.cells, sheet.keys, [*given, *outline.starters(sheet)])
 
 
 def judge_saved(

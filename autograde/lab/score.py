@@ -7,7 +7,7 @@ from autograde.judge import card
 from autograde.judge.answer_key import Sheet
 from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import SECOND_TRY
-from autograde.judge.scoring.verdict import HEADLINES, Verdict, listed
+from autograde.judge.scoring.verdict import Verdict, listed
 from autograde.lab import outline
 from autograde.lab.checking import verdict_on
 from autograde.lab.display import Shown, explaining, show
@@ -82,9 +82,7 @@ def _show(
     score = round(sum(v.score for v in verdicts), 2)
     most = round(sum(v.max_score for v in verdicts), 2)
     tint = card.GREEN if score == most and not notes else card.AMBER
-    lines = [
-        f"`{v.id}`: {HEADLINES[v.status]}, {card.points(v.score, v.max_score)}" for v in verdicts
-    ]
+    lines = [f"`{v.id}`: {v.headline}, {card.points(v.score, v.max_score)}" for v in verdicts]
     lines += notes
     if retried := [v.id for v in failing if SECOND_TRY in v.message or v.id in pasted]:
         lines.append(

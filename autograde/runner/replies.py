@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from autograde.judge.calling.plain_data import LONGEST_WORD
 from autograde.judge.calling.subject import Opaque, Outcome, Raised, Survey
 from autograde.runner.channel import Message, garbled
 from autograde.runner.values import pack, text, unpack
@@ -85,4 +86,6 @@ def _names(names: list[str]) -> tuple[str, ...]:
 def _is_plain(value: Any) -> bool:
     if type(value) in (list, tuple):
         return all(map(_is_plain, value))
+    if type(value) is str:
+        return len(value) <= LONGEST_WORD and value.isprintable()
     return value is None or type(value) in (bool, int, float, np.ndarray, Opaque)

@@ -31,7 +31,7 @@ class Master:
     parameters: dict[str, tuple[str, ...]]
     questions: tuple[Prompt, ...]
     cells: tuple[Cell, ...]
-    given: frozenset[str]  # the source of each cell that students do not fill in
+    given: frozenset[str]  # the source of each cell that students do not fill in, or start from
     lines: frozenset[str]  # the telling lines of those cells
     openings: frozenset[str]  # the first line of each
     labels: dict[str, int]  # each cell's id and grade_id, and its index
@@ -46,12 +46,13 @@ class Master:
         cells = notebook_cells(notebook)
         parameters: dict[str, tuple[str, ...]] = {}
         questions: list[Prompt] = []
-        given = []
+        given, starters = [], list[str]()
         for index, (cell, raw) in enumerate(zip(cells, notebook["cells"], strict=True)):
             if not raw.get("metadata", {}).get("nbgrader", {}).get("solution"):
                 given += [] if cell.source.startswith(SUPPORT) else [cell.source]
             elif cell.kind == "code":
                 parameters[cell.labels[0]] = signatures(cell.source).get(cell.labels[0], ())
+                starters += [cell.source] * ("NotImplementedError" not in cell.source)
             else:
                 id, prompt = cell.labels[0], plain_lines(TITLE.sub("", cells[index - 1].source))
                 questions.append(Prompt(written[id], len(questions) + 1, tuple(prompt), id))
@@ -62,7 +63,7 @@ class Master:
             parameters,
             tuple(questions),
             tuple(cells),
-            frozenset(given),
+            frozenset(given + starters),
             frozenset(line for lines in texts for line in lines if len(line) >= TELLING),
             frozenset(lines[0] for lines in texts),
             {label: index for index, cell in enumerate(cells) for label in cell.labels},

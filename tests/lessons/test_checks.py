@@ -7,11 +7,13 @@ import pytest
 
 from autograde.build import code, keys
 from autograde.build.materials import OURS
+from autograde.build.self_check import check_exercise
 from autograde.judge.authoring.mistake import Answer
 from autograde.judge.calling.local import Local
 from autograde.judge.calling.plain_data import plain
 from autograde.judge.calling.subject import Outcome, Survey
 from autograde.judge.catalog import INSTALLED
+from autograde.judge.kinds import KINDS
 from autograde.judge.scoring.cases import credit
 from autograde.judge.scoring.judging import judge
 from autograde.judge.scoring.marking import Scheme
@@ -40,12 +42,26 @@ def declared(lesson, answer):
 
 def seeds(exercise):
     """A course seed of None stands for the notebook's check. Training has tests of its own."""
-    return [None] if exercise.tiers else [None, *(SEEDS[:5] if exercise.measure else SEEDS)]
+    return (
+        [None]
+        if exercise.tiers
+        else [None, *(SEEDS[:5] if exercise.measure or exercise.kind != "function" else SEEDS)]
+    )
 
 
-EXERCISES = each(lambda lesson: INSTALLED.lesson(lesson).exercises.items())
+ITEMS = each(lambda lesson: INSTALLED.lesson(lesson).exercises.items())
+EXERCISES = [item for item in ITEMS if KINDS[item.values[1].kind].has_outputs]
 MISTAKES = each(lambda lesson: [(f"{m.exercise}-{m.id}", m) for m in OURS.mistakes(lesson)])
+MISTAKES = [p for p in MISTAKES if declared(*p.values).kind in ("function", "repair")]
+MISTAKES = [p for p in MISTAKES if declared(*p.values).bug != p.values[1].id]
 RIGHT = each(lambda lesson: [(f"{a.exercise}-{a.id}", a) for a in right_answers(lesson)])
+
+
+@pytest.mark.parametrize(("lesson", "item"), [p for p in ITEMS if p.values[1].kind != "function"])
+def test_an_item_of_another_kind_passes_the_authors_self_check(lesson, item):
+    check_exercise(OURS, lesson, item.id)
+    assert INSTALLED.sheet(lesson).hints[item.id]
+    assert item.kind == "test" or OURS.mistakes(lesson, item.id)
 
 
 @pytest.mark.parametrize(("lesson", "mistake"), MISTAKES)
@@ -126,6 +142,7 @@ def test_remembered_outputs_fail_when_graded(lesson, exercise):
     for seed in SEEDS[:5]:
         graded = replace(task, hidden=hidden_key(exercise.id, seed))
         found = judge(graded, parrot, Survey("written"))
-        assert found.credit == pytest.approx(sum(fixed) / len(fixed)), seed
+        kept = 0 if exercise.bug else sum(fixed) / len(fixed)
+        assert found.credit == pytest.approx(kept), seed
         assert "hidden input" in found.message
         assert found.evidence is None

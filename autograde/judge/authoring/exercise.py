@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from autograde.judge.authoring.probe import Draw, Probes
+from autograde.judge.authoring.probe import Draw
 
 Tag = Literal["core", "backward", "extension"]
 TAGS: tuple[str, ...] = get_args(Tag)
-ProbeMaker = Callable[[Draw], Probes]
+Declared = Callable[..., Any]
+Declare = Callable[[Declared], Declared]
 YES_OR_NO = " (1 is yes)"  # ends the name of a reading that is a truth value
 
 
@@ -47,11 +48,12 @@ Readings = dict[str, Reading]
 
 @dataclass(frozen=True)
 class Exercise:
-    """One function to write. `docs/authoring.md` explains the options."""
+    """One item that the judge marks. `docs/authoring.md` explains the options."""
 
     id: str
-    probes: ProbeMaker
+    declared: Callable[..., Any]  # gives its probes, or what else its kind is made of
     points: float
+    kind: str = "function"
     tag: Tag = "core"
     returns: str = "result"  # the outputs' names, separated by spaces
     tolerance: float = 1e-5
@@ -65,6 +67,9 @@ class Exercise:
     tiers: Callable[[Readings], tuple[float, str]] | None = None
     random: bool = False  # a second call with the same generator must give another result
     seconds: float = 0.0  # CPU time that it needs, where that is more than the usual limit
+    bug: str = ""  # of a repair: the mistake whose code the student is given
+    given: Callable[[Draw], dict[str, Any]] | None = None  # of numbers: what they start from
+    optional: bool = False  # it is in the notebook, and is marked only if a course asks for that
     retired: bool = False  # the lesson no longer sets it, but older notebooks do
 
     @property
@@ -73,7 +78,8 @@ class Exercise:
 
     @property
     def is_gradient(self) -> bool:
-        return self.tag == "backward" or self.id.endswith("_backward")
+        is_backward = self.tag == "backward" or self.id.endswith("_backward")
+        return is_backward and self.kind != "test"
 
 
 @dataclass
@@ -83,17 +89,35 @@ class Lesson:
     name: str  # the notebook's stem: a number, an underscore, the module's name
     exercises: dict[str, Exercise] = field(default_factory=dict)
 
-    def exercise(self, points: float, **options: Any) -> Callable[[ProbeMaker], ProbeMaker]:
+    def exercise(self, points: float, **options: Any) -> Declare:
         """Declare the exercise that is named as the decorated function, which yields its probes."""
 
-        def declare(probes: ProbeMaker) -> ProbeMaker:
-            exercise = Exercise(probes.__name__, probes, points, **options)
+        def declare(declared: Declared) -> Declared:
+            exercise = Exercise(declared.__name__, declared, points, **options)
             if exercise.tag not in TAGS:
                 raise ValueError(f"{exercise.id}: the tag must be one of {', '.join(TAGS)}")
+            if exercise.kind == "prediction" and sum(each.happens for each in declared()) != 1:
+                raise ValueError(f"{exercise.id}: exactly one option has to say happens=True")
             self.exercises[exercise.id] = exercise
-            return probes
+            return declared
 
         return declare
+
+    def numbers(self, points: float, given: Callable[[Draw], Any], **options: Any) -> Declare:
+        """The decorated function takes a `Paper` and what `given` draws, and makes the steps."""
+        return self.exercise(points, kind="numbers", given=given, **options)
+
+    def prediction(self, points: float, **options: Any) -> Declare:
+        """The decorated function's docstring is the question, and it yields the `Option`s."""
+        return self.exercise(points, kind="prediction", **options)
+
+    def repair(self, points: float, bug: str, **options: Any) -> Declare:
+        """As `exercise`, but the student starts from the code of the mistake with the id `bug`."""
+        return self.exercise(points, kind="repair", bug=bug, **options)
+
+    def test(self, points: float, seconds: float = 30, **options: Any) -> Declare:
+        """The decorated function returns the `Suspects`. In grading, calling them is slow."""
+        return self.exercise(points, kind="test", seconds=seconds, **options)
 
 
 def module_of(lesson: str) -> str:

@@ -80,6 +80,11 @@ class Draw:
         signs = self.rng.permutation(np.resize([-1, 1], sizes.size))
         return sizes * signs.reshape(shape)
 
+    def whole(self, *shape: int, low: int = -3, high: int = 3) -> Array:
+        """Whole numbers other than 0, for work on paper. All differ if the range has room."""
+        steps = np.array([number for number in range(low, high + 1) if number])
+        return self.rng.choice(steps, shape, replace=bool(np.prod(shape) > len(steps)))
+
     def number(self, low: float, high: float) -> float:
         return float(self.positive(1, low=low, high=high)[0])
 

@@ -11,13 +11,16 @@ from autograde.judge.calling.subject import Opaque
 from autograde.judge.serialising import NUMERIC
 
 MOST_ITEMS = 100_000  # ends a generator that would not end
+LONGEST_WORD = 200  # a string that names a choice
 DEEPEST = 12  # ends a list that holds itself
 
 
 def plain(value: Any, depth: int = 0) -> Any:
-    """A copy made of arrays, numbers, None, lists and tuples, with `Opaque` for all else."""
+    """A copy made of arrays, numbers, words, None, lists and tuples, with `Opaque` for all else."""
     if value is None or type(value) in (bool, int, float):
         return value
+    if isinstance(value, str) and len(value) <= LONGEST_WORD and value.isprintable():
+        return str(value)
     if depth > DEEPEST:
         return Opaque("structure nested without end")
     if isinstance(value, np.ndarray | np.generic):

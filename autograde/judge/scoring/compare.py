@@ -40,6 +40,8 @@ def describe(value: Any) -> str:
     """A result's form in a few words."""
     if value is None:
         return "None"
+    if isinstance(value, str):
+        return f"the text {value!r}"
     if isinstance(value, Opaque):
         return f"an object of type `{value.type_name}`"
     if isinstance(value, list | tuple):

@@ -8,7 +8,8 @@ from typing import Any
 from autograde.judge.answer_key import Key, Sheet
 from autograde.judge.authoring.exercise import Lesson, module_of
 from autograde.judge.calling.subject import Ban, Subject
-from autograde.judge.scoring.judging import Task, judge
+from autograde.judge.scoring.judging import judge
+from autograde.judge.scoring.task import Task
 from autograde.judge.scoring.verdict import Finding, Verdict, listed
 
 BY_DIFFERENCES = "numerical_gradient"  # checks a backward pass, and so cannot be one

@@ -22,6 +22,7 @@ class Finding:
     mistake: str | None
     text: str  # plain text; `backticks` mark code
     line: str = ""  # the student's own line
+    folded: str = ""  # on a card it is hidden under these words, until the student opens it
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,12 @@ class Verdict:
     printed: str = ""
     given: list[str] = field(default_factory=list)  # exercises for which a reference stood in
     credit: float = 0.0  # the fraction earned, which is of use also where there are no points
+    kind: str = "function"
+
+    @property
+    def headline(self) -> str:
+        is_made = self.kind == "prediction" and self.status == "passed"  # and may well be wrong
+        return "answered" if is_made else HEADLINES[self.status]
 
     @property
     def mistakes(self) -> list[str]:
@@ -68,16 +75,15 @@ class Verdict:
         return "\n".join(parts)
 
     @staticmethod
-    def not_handed_in(id: str, points: float) -> "Verdict":
+    def not_handed_in(id: str, points: float, kind: str) -> "Verdict":
         absent = Finding(None, "The hand-in does not hold this notebook.")
-        return Verdict(id, "not_attempted", 0, points, [absent])
+        return Verdict(id, "not_attempted", 0, points, [absent], kind=kind)
 
     def worth(self, points: float) -> "Verdict":
         return replace(self, score=round(self.credit * points, 2), max_score=points)
 
     def to_json(self) -> dict[str, Any]:
         derived = {"mistake": self.mistake, "mistakes": self.mistakes, "message": self.message}
-        derived["kind"] = "function"
         return asdict(self) | derived
 
     @staticmethod
@@ -88,11 +94,18 @@ class Verdict:
             [[Grid(**table) for table in pair] for pair in data["evidence"]["pairs"]],
         )
         findings = [Finding(**finding) for finding in data["findings"]]
-        plain = ("id", "status", "score", "max_score", "printed", "given", "credit")
-        return Verdict(findings=findings, evidence=evidence, **{key: data[key] for key in plain})
+        plain = ("id", "status", "score", "max_score", "printed", "given", "credit", "kind")
+        fields = {key: data[key] for key in plain if key in data}  # format 1 has no `kind`
+        return Verdict(findings=findings, evidence=evidence, **fields)
 
 
 def listed(words: list[str], code: bool = True) -> str:
     """`a`, `b` and `c`."""
     *most, last = [f"`{word}`" if code else word for word in words]
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def place_in_words(index: list[int]) -> str:
+    """Counted from 1, as on paper."""
+    *row, last = (number + 1 for number in index)
+    return f"in row {row[-1]}, column {last}" if row else f"in place {last}"

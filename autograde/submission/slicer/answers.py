@@ -18,8 +18,14 @@ class Answers:
         given: Collection[str],
     ) -> None:
         self.notes: list[str] = []
-        self.pieces = pieces
         self.choices: dict[str, list[str]] = {name: [] for name in exercises}  # notes on each
+        # The code that an exercise starts from is its stub.
+        self.pieces = [
+            p._replace(kind="stub")
+            if p.yields and not p.guard and p.functions & {*exercises}
+            else p
+            for p in pieces
+        ]
         recovered = self._recover(cells, exercises, given)
         self.definitions: dict[str, list[Piece]] = {}
         self.broken: dict[str, Piece] = {}
