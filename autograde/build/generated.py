@@ -20,7 +20,8 @@ PUBLIC_SEED = "public"
 def draw_for(exercise: Exercise, seed: str, references: dict[str, Any]) -> Draw:
     """Hashing keeps probes from giving away the seed, or each other."""
     seed = seed if KINDS[exercise.kind].is_drawn_again else PUBLIC_SEED
-    digest = hashlib.sha256(f"{seed}/{exercise.id}".encode()).digest()
+    name = exercise.given.__name__ if exercise.given else exercise.id  # two items can share a case
+    digest = hashlib.sha256(f"{seed}/{name}".encode()).digest()
     return Draw(np.random.default_rng(int.from_bytes(digest, "big")), references)
 
 

@@ -127,7 +127,10 @@ def earlier(materials: Materials, lesson: str) -> dict[str, str]:
     path, own = _path(materials, lesson), materials.references(lesson)
     homes = materials.homes(materials.lessons_before(lesson))
     for name in own.keys() & homes.keys():
-        raise BuildError(f"{where(own[name])}: {homes[name]} has an exercise named {name} already")
+        # A later edition of ours may come to use a name that a course's own lesson has.
+        if materials.catalog.is_own(homes[name]) or not materials.catalog.is_own(lesson):
+            raise BuildError(f"{where(own[name])}: {homes[name]} has an exercise {name} already")
+        del homes[name]
     used = {name for function in own.values() for name in code.uses(function)}
     for part in (part for part in parts(materials, lesson) if isinstance(part, Given)):
         try:

@@ -25,11 +25,14 @@ MARKERS = "os^Dvx"
 BOX = {"boxstyle": "round,pad=0.5", "facecolor": "#E3F0F8", "edgecolor": BLUE}  # in diagrams
 
 
-def panels(count: int = 1, rows: int = 1, width: float = 4.4, height: float = 3.2) -> list[Axes]:
-    """A new figure with `count` panels, each of this size in inches."""
+def panels(
+    count: int = 1, rows: int = 1, width: float = 4.4, height: float = 3.2, alt: str = ""
+) -> list[Axes]:
+    """A new figure with `count` panels, each of this size in inches. `alt` says what it shows."""
     columns = -(-count // rows)
     size = (width * columns, height * rows)
     figure = plt.figure(figsize=size, dpi=100, layout="constrained", facecolor="white")
+    figure.set_label(alt)
     axes = [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
     for ax in axes:
         ax.set_prop_cycle(cycler(color=COLOURS) + cycler(linestyle=DASHES))
