@@ -4,12 +4,15 @@ The checks run in another process, which is this module, so that asking never wa
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from autograde.course.files import digest
@@ -17,7 +20,7 @@ from autograde.course.learner_folder import Place, places
 from autograde.submission.cells import Unreadable
 from autograde.submission.read.files import read_cells
 
-Work = tuple[str, Path, str]  # a lesson, its notebook, and a digest of the code in that
+Work = tuple[str, Path, str]  # a lesson, its notebook, and a digest of the code that it runs
 
 
 @dataclass(frozen=True)
@@ -37,38 +40,29 @@ class LiveProgress:
         self.folder = folder
         self._lock = threading.Lock()
         self._files: object = None
-        self._found: list[tuple[Place, Work | None]] = []
+        self._places: list[Place] = []
         self._checked: dict[Work, Checked] = {}
         self._worker: threading.Thread | None = None
 
     def now(self) -> list[LessonProgress]:
         """Returns at once, and sets about what has changed."""
         with self._lock:
-            if (files := self._listing()) != self._files:
-                found = places(self.folder)
-                self._found = [(p, _work(p.lesson, p.path) if p.path else None) for p in found]
-                self._files = files
-            due = [work for _, work in self._found if work and work not in self._checked]
+            if (files := _stamps(self.folder.glob("*.ipynb"))) != self._files:
+                self._files, self._places = files, places(self.folder)
+            found = [(p, _work(p.lesson, p.path) if p.path else None) for p in self._places]
+            due = [work for _, work in found if work and work not in self._checked]
             if due and not (self._worker and self._worker.is_alive()):
                 self._worker = threading.Thread(target=self._check, args=[due], daemon=True)
                 self._worker.start()
             return [
                 LessonProgress(place, self._checked.get(work) if work else Checked())
-                for place, work in self._found
+                for place, work in found
             ]
 
     def forget_faults(self) -> None:
         """They may have been the machine's."""
         with self._lock:
             self._checked = {w: each for w, each in self._checked.items() if not each.cause}
-
-    def _listing(self) -> dict[Path, tuple[int, ...]]:
-        files: dict[Path, tuple[int, ...]] = {}
-        for path in self.folder.glob("*.ipynb"):
-            with suppress(OSError):
-                facts = path.stat()
-                files[path] = facts.st_mtime_ns, facts.st_ctime_ns, facts.st_size
-        return files
 
     def _check(self, due: list[Work]) -> None:
         words = [str(word) for lesson, path, _ in due for word in (lesson, path)]
@@ -94,12 +88,29 @@ class LiveProgress:
                 self._checked[work] = checked
 
 
+def _stamps(paths: Iterable[Path]) -> str:
+    """It changes when any of these files does."""
+    stamps = []
+    for path in sorted(paths):
+        with suppress(OSError):
+            facts = path.stat()
+            stamps.append((path, facts.st_mtime_ns, facts.st_ctime_ns, facts.st_size))
+    return repr(stamps)
+
+
 def _work(lesson: str, path: Path) -> Work:
-    """Saving a notebook with new outputs or prose does not call for new checks."""
-    code = []
+    """New outputs or prose do not call for new checks. An edit to the learner's modules does."""
+    code, home = _code(path, _stamps([path])), path.parent
+    packages = (home / name for name in set(re.findall(r"\b(?:from|import) +(\w{1,80})", code)))
+    modules = [*home.glob("*.py"), *(p for each in packages for p in each.glob("**/*.py"))]
+    return lesson, path, digest(code, _stamps(modules))
+
+
+@lru_cache(maxsize=32)
+def _code(path: Path, stamp: str) -> str:
     with suppress(Unreadable):
-        code = [cell.source for cell in read_cells(path).cells if cell.kind == "code"]
-    return lesson, path, digest(json.dumps(code))
+        return "\0\n".join(cell.source for cell in read_cells(path).cells if cell.kind == "code")
+    return ""
 
 
 def _main(words: list[str]) -> None:

@@ -11,6 +11,8 @@ from IPython import display
 from autograde import lab
 from autograde.lab.freezing import frozen
 from autograde.lab.widgets import VIEW
+from tests.course.staff import saved, solved
+from tests.lab.kernels import kernel_in, sources
 from tests.student import kernel
 
 MADE = """
@@ -60,3 +62,19 @@ def test_without_ipywidgets_there_is_just_the_picture(shown, monkeypatch):
     lab.explore(lambda n: plt.plot([0, n]), n=([0, 1], 1))
     (bundle,) = json.loads(json.dumps(shown))
     assert bundle.keys() == {"image/png", "text/plain"}
+
+
+def test_a_figure_under_an_experiment_that_was_waiting_names_the_cell_to_run(tmp_path):
+    book = solved("01_perceptron")
+    cells = sources({"cells": [cell for cell in book["cells"] if cell["cell_type"] == "code"]})
+    (folder := tmp_path / "work").mkdir()
+    (folder / "01_perceptron.ipynb").write_bytes(saved(book))
+    with kernel_in(folder) as run:
+        answers = ["sgn", "neuron", "perceptron_epoch"]
+        for id in [*(id for id in cells if id not in answers), *answers]:
+            run(cells[id], id)
+        figures = [id for id, source in cells.items() if "lab.explore(" in source]
+        assert len(figures) == 2
+        for id in figures:  # the first lacks a name while it draws, and the second before that
+            ran = run(cells[id], id)
+            assert not ran.errors and "which the cell shown here makes" in ran.text
