@@ -196,7 +196,7 @@ def _judged(
 ) -> tuple[Verdict, Rerun]:
     scheme = Scheme(INSTALLED.lesson(sheet.lesson), sheet)
     if program not in _reruns:
-        _reruns[program] = Reruns(program, path)
+        _reruns[program] = Reruns(program, session.folder / path)
     reruns = _reruns[program]
 
     def tried(rerun: Rerun, statements: list[Statement]) -> tuple[Verdict, Rerun]:
