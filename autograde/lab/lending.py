@@ -66,6 +66,8 @@ def wanted(session: Session, source: str) -> dict[str, Any]:
         used = re.findall(rf"(?<![\w.]){name}\.(\w+)", source)
         return any(hasattr(ours, each) and not hasattr(theirs, each) for each in used)
 
+    if "lab.begin(" in source:
+        return {}  # the set-up cell takes its names back for good
     return {name: ours for name, ours in displaced(session).items() if is_wanted(name, ours)}
 
 

@@ -4,10 +4,13 @@ import json
 import os
 import shutil
 import subprocess
+import tarfile
 
 import pytest
 
-from autograde.build import edition
+from autograde.build import edition, notebook
+from autograde.build.materials import BuildError, Materials
+from autograde.judge.catalog import INSTALLED, Catalog
 from autograde.submission.read.files import read_cells
 from autograde.submission.saved_cards import current_cards
 from tests.course.staff import (
@@ -23,6 +26,7 @@ from tests.course.staff import (
     solved,
 )
 from tests.environments import environment
+from tests.frozen.test_format_1 import ARCHIVE
 from tests.lab.kernels import kernel_in, sources
 
 pytestmark = pytest.mark.xdist_group("mishaps")
@@ -105,6 +109,8 @@ def test_an_overwritten_name_serves_both_the_course_and_the_learner(run, name):
         ran = run(source)
         assert not ran.errors and said in ran.text, source
         assert run(name).text == "0.5"
+    run(CELLS["setup"])
+    assert (run(name).text == "0.5") == (name == "linear")
 
 
 def test_an_answer_may_call_a_helper_that_is_named_check(run, tmp_path):
@@ -284,6 +290,19 @@ def test_an_unanswered_question_is_flagged(run, folder, answer, is_flagged):
     assert "question 2 is not" not in text
 
 
+def test_a_first_edition_notebook_is_served_too(run, folder):
+    with tarfile.open(ARCHIVE) as archive:
+        book = json.load(archive.extractfile(f"learner/{FILE}"))
+    questions = [cell for cell in book["cells"] if cell["id"].startswith("question-")]
+    questions[0]["source"], questions[1]["source"] = [], ["Two million."]
+    (folder / FILE).write_text(json.dumps(book), encoding="utf-8")
+    cells = sources(book)
+    run(cells["setup"]), run(cells["linear"]), run("check = 0")
+    assert "2 of 2 points" in run(cells["check-linear"]).text
+    text = run(cells["summary"]).text
+    assert "question 1 is not filled in" in text and "question 2 is not" not in text
+
+
 def test_hints_are_kept_at_home_if_the_folder_takes_no_file(run, folder):
     (folder / ".autograde-hints.json").symlink_to(folder / "no" / "such")  # root may write anywhere
     try:
@@ -384,3 +403,11 @@ sys.modules["google.colab._message"].blocking_request = blocking_request
         run("replies.clear()")  # as when the browser does not answer in time
         text = run(SUMMARY).text
         assert "0 of 10 points" in text and "scores only the cells that have been run" in text
+
+
+def test_an_author_is_told_of_an_experiment_that_would_wait_for_ever(tmp_path):
+    (own := tmp_path / "linear_layer").mkdir()
+    lesson = (INSTALLED.folder(LESSON) / "lesson.md").read_text(encoding="utf-8")
+    (own / "lesson.md").write_text(lesson.replace('ready("linear")', 'ready("liner")'), "utf-8")
+    with pytest.raises(BuildError, match=r"lesson.md, line \d+: .* no exercise 'liner'"):
+        notebook.edition(Materials(Catalog(tmp_path)), LESSON)
