@@ -7,7 +7,7 @@ import pytest
 
 from autograde.build.edition import cell
 from autograde.lab.widgets import VIEW
-from tests.browser import chromium_page, jupyter_server, needs_chromium
+from tests.browser import PATIENCE, chromium_page, jupyter_server, needs_chromium
 from tests.course.staff import FILE, blank, saved, solved
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -53,6 +53,7 @@ def follow_the_start_page(page, folder):
     with page.expect_popup() as opened:
         next.get_by_role("link").click()
     lab = opened.value
+    lab.set_default_timeout(PATIENCE * 1000)
     expect(lab.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text(MINE)
     lab.get_by_text("| Idle").wait_for()
     for unwanted in ("Validate", "Nbgrader", "Jupyter news"):
