@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
@@ -15,7 +16,9 @@ import pytest
 
 from autograde import cli
 from autograde.build import code, notebook
+from autograde.build.edition import Item
 from autograde.build.materials import OURS
+from autograde.course import releases
 from autograde.course.opening import catch_up, opened
 from autograde.judge.catalog import INSTALLED
 from tests.environments import run
@@ -62,17 +65,31 @@ def nbgrader(course, *args):
     return module("nbgrader", *args, cwd=course, env=homes)
 
 
+def _cut_down(materials, installed=releases.installed):
+    editions = installed(materials)
+    kept = {*PARTLY_MARKS, QUESTION, OTHER_QUESTION}
+    parts = (p for p in editions[LESSON].parts if not isinstance(p, Item) or p.id in kept)
+    return editions | {LESSON: replace(editions[LESSON], parts=tuple(parts))}
+
+
 @cache
-def _unused_course():
+def _unused_course(whole):
     folder = tempfile.TemporaryDirectory()
-    with opened(Path(folder.name), create=True) as course:
+    with (
+        patch.object(releases, "installed", releases.installed if whole else _cut_down),
+        opened(Path(folder.name), create=True) as course,
+    ):
         catch_up(course)
         return folder
 
 
-def new_course(folder, settings=None):
-    """A copy, since making one takes seconds."""
-    course = shutil.copytree(_unused_course().name, folder / "course")
+def new_course(folder, settings=None, whole=False):
+    """A copy, since making one takes seconds.
+
+    Unless it is `whole`, it has released an edition of LESSON with five exercises and two
+    questions, for 10 and 4 points. So a course's tests do not change when that lesson does.
+    """
+    course = shutil.copytree(_unused_course(whole).name, folder / "course")
     if settings is not None:
         set_policy(course, settings)
     return course

@@ -78,7 +78,7 @@ def add_row_sums(folder, solutions=None):
 
 def only(*lessons):
     """Settings that leave all of our other lessons out, which makes commands quicker."""
-    return f"without = {[n for n in range(1, 10) if n not in lessons]}\n"
+    return f"without = {[n for n in range(11) if n not in lessons]}\n"
 
 
 def in_zip(course, assignment):
