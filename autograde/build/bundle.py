@@ -12,7 +12,6 @@ from autograde.build import code, keys, notebook
 from autograde.build.edition import Edition, Json, Points, cell
 from autograde.build.materials import Materials
 from autograde.build.requirements import requirements
-from autograde.handout import BLANKS
 from autograde.judge.answer_key import Sheet
 from autograde.judge.authoring.exercise import module_of
 from autograde.judge.authoring.mistake import Function
@@ -85,7 +84,7 @@ def lesson_files(materials: Materials, sheet: Sheet) -> Files:
 
 @cache
 def _built_on(materials: Materials, lesson: str) -> Files:
-    return lesson_files(materials, replace(keys.sheet(materials, lesson), hints={}))
+    return lesson_files(materials, replace(keys.sheet(materials, lesson), hints={}, outline=()))
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,7 @@ class Bundler:
         blanks = [(each.name, each.notebook(), each.edition.questions) for each in lessons]
         texts = {
             "requirements.txt": "\n".join([*needed, ""]),
-            BLANKS.relative_to(PACKAGE.parent).as_posix(): json.dumps(blanks),
+            "autograde/handout/blanks.json": json.dumps(blanks),
         }
         files = {name: text.encode() for name, text in texts.items()}
         return files | engine(COMMANDS) | self.support(lessons)
@@ -169,6 +168,7 @@ class Bundler:
             hints={item.id: list(item.hints[: lesson.hints]) for item in functions},
             questions={q.id: points[q.id] for q in edition.of_kind("written") if q.id in points},
             earlier=edition.earlier,
+            outline=keys.outline(edition),
         )
 
 

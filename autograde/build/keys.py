@@ -118,11 +118,11 @@ def sheet_for(materials: Materials, lesson: str) -> Sheet:
         built=tuple(
             edition.notebook(form)["metadata"]["autograde"]["built"] for form in get_args(Form)
         ),
-        outline=_outline(edition),
+        outline=outline(edition),
     )
 
 
-def _outline(edition: Edition) -> tuple[Excerpt, ...]:
+def outline(edition: Edition) -> tuple[Excerpt, ...]:
     def excerpt(part: Text | Item) -> Excerpt:
         if isinstance(part, Text):
             if part.type == "code":

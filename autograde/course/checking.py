@@ -9,6 +9,7 @@ from autograde.course.files import CourseError
 from autograde.course.learner_folder import Place
 from autograde.course.marker import LessonMarker
 from autograde.course.results import Result
+from autograde.lab.this_notebook import with_only
 from autograde.runner.runner import Runner
 from autograde.submission.alongside import beside
 from autograde.submission.answers import Master, Submission, Unreadable, read_submission
@@ -68,9 +69,9 @@ def _result(runner: Runner, path: Path, submission: Submission) -> Result:
     """A notebook of another edition is marked on the exercises that it has."""
     sheet = OURS.catalog.sheet(submission.lesson)
     is_older = submission.built and submission.built not in sheet.built
-    names = [
-        n for n in sheet.keys if n in (submission.program.present if is_older else sheet.points)
-    ]
+    if is_older:
+        sheet = with_only(sheet, submission.program.present)
+    names = sheet.to_check(submission.program.defines)
     modules = beside(path, submission.program.imports)
     marks, notes = LessonMarker(OURS, sheet, {}).mark(runner, submission, names, modules)
     verdicts = [mark.told for mark in marks]

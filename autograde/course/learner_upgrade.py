@@ -13,6 +13,7 @@ from autograde.build.materials import OURS
 from autograde.course.files import CourseError, digest
 from autograde.course.learner_folder import free_name, places
 from autograde.lab.finding import notebooks_of
+from autograde.lab.outline import OPENING
 from autograde.submission.answers import Submission, Unreadable, read_submission
 from autograde.submission.given import is_given
 from autograde.submission.handed_out import TITLE
@@ -84,6 +85,8 @@ def _carried(old: Json, submission: Submission, edition: Edition) -> tuple[Json,
         prompt = source if TITLE.match(source) else prompt
         if source.strip() in ("", UNANSWERED) or UNTOUCHED.fullmatch(source.strip()):
             continue
+        if known in items and source.strip() == items[known].blank:
+            continue
         if known in items and known not in answers:
             answers[known] = {"source": source} | _taken(raw, "attachments")
         elif not (is_given(each) or source.strip() in by_text or _is_ours(facts, source)):
@@ -120,4 +123,5 @@ def _added_to(setup: str, ours: str) -> str:
 
 def _is_ours(facts: Json, source: str) -> bool:
     """A check or a prompt. Some editors let learners add to a check."""
-    return bool(facts.get("locked") and ("\n" not in source.strip() or TITLE.match(source)))
+    is_one_line = "\n" not in source.removeprefix(OPENING).strip()
+    return bool(facts.get("locked") and (is_one_line or TITLE.match(source)))

@@ -102,10 +102,9 @@ class Ways:
             return verdict.credit, says, False
         sliced = self._program.needed(verdict.id)
         own = [statement for statement in sliced if verdict.id in statement.binds]
-        if verdict.mistake == "handed-over":  # perhaps imported below, to compare with
-            return verdict.credit, 1, False
-        if not own or own[-1] not in replay:
-            return verdict.credit, says - 1, False
+        if not own or own[-1:] != [s for s in replay if verdict.id in s.binds][-1:]:
+            # A ready-made may have been imported below, to compare with.
+            return verdict.credit, 1 if verdict.mistake == "handed-over" else says - 1, False
         # The same answer, before a later cell changed what it uses: this is what its check saw.
         differs = verdict != self._tries[verdict.id][0].verdict
         return verdict.credit, says, differs and says == 4 and not set(sliced) <= set(replay)

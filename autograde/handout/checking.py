@@ -58,7 +58,7 @@ def _result(path: Path, submission: Submission) -> Result:
     try:
         work = session.start(submission.lesson, {})
         program, sheet = submission.program, work.sheet
-        names = [name for name in sheet.keys if name in sheet.points]
+        names = sheet.to_check(program.defines)
         verdicts = [judge_saved(work, program, n, sheet, Path(path.name))[0] for n in names]
     finally:
         os.chdir(here)

@@ -1,6 +1,7 @@
 """Stored answers: the probes, with what the reference and each known mistake give on them."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -67,6 +68,10 @@ class Sheet:
     answers: dict[str, str]  # references and model answers; empty in a release
     built: tuple[str, ...] = ()  # the stamps of the notebooks that go with it
     outline: tuple[Excerpt, ...] = ()  # the notebook, without its set-up cell and checks
+
+    def to_check(self, is_attempted: Callable[[str], bool]) -> list[str]:
+        """The exercises that are marked, and those others that someone has chosen to do."""
+        return [name for name, points in self.points.items() if points or is_attempted(name)]
 
 
 _RECORDS = (Sheet, Excerpt, Key, Known, Seen, Probe, Seed, Made, Reading, Opaque)

@@ -1,10 +1,8 @@
 """The last cell: what the notebook scores as it would be handed in, and what it still lacks."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from autograde.judge import card
-from autograde.judge.answer_key import Sheet
 from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.marking import SECOND_TRY
 from autograde.judge.scoring.verdict import Verdict, listed
@@ -17,7 +15,7 @@ from autograde.lab.lending import answers_in_place
 from autograde.lab.next_lesson import next_lesson
 from autograde.lab.saved import judge_saved, saved_program
 from autograde.lab.session import Session, current, on_colab, under_nbgrader
-from autograde.lab.this_notebook import as_handed_in, is_older
+from autograde.lab.this_notebook import as_handed_in, is_older, with_its_items
 from autograde.submission.cells import Document
 from autograde.submission.slicer import Program
 
@@ -37,7 +35,7 @@ def _of_document(session: Session, document: Document, path: Path) -> None:
     sheet = session.sheet
     blank = outline.unanswered(sheet, document)
     if is_older(document, sheet):
-        sheet = _with_its_items(sheet, document)
+        sheet = with_its_items(sheet, document)
         labels = {label for cell in document.cells for label in cell.labels}
         blank = [n for n in blank if f"prompt-{list(sheet.questions)[n - 1]}" in labels]
     program = saved_program(document, sheet)
@@ -103,13 +101,6 @@ def _show(
     onward, points = next_lesson(session), card.points(score, most)
     html = card.box(tint, title, "".join(map(card.paragraph, lines)) + (onward.html or ""), points)
     show(Shown("\n".join([f"{title}: {points}", *lines, onward.text]), html))
-
-
-def _with_its_items(sheet: Sheet, document: Document) -> Sheet:
-    text = "\n".join(cell.source for cell in document.cells)
-    exercises = INSTALLED.lesson(sheet.lesson).exercises
-    names = [name for name in sheet.keys if f'check("{name}")' in text or f"def {name}(" in text]
-    return replace(sheet, points={name: exercises[name].points for name in names})
 
 
 def _differences(

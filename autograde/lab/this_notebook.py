@@ -3,11 +3,14 @@
 import importlib
 import os
 import time
+from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from autograde.judge.answer_key import Sheet
+from autograde.judge.catalog import INSTALLED
 from autograde.lab import lending
 from autograde.lab.display import notice, show
 from autograde.lab.executed import EXECUTED
@@ -31,6 +34,7 @@ def begin(lesson: str, namespace: dict[str, Any]) -> None:
     session.meant |= {name: namespace[name] for name in lending.TOOLS if name in namespace}
     found = saved_file(session)
     if found and is_older(found.document, session.sheet):
+        session.sheet = with_its_items(session.sheet, found.document)
         advice = (
             "Your answers and their checks go on working, but a figure may not. To move to it with "
             "your work, close this notebook and run `autograde upgrade` on its folder."
@@ -41,6 +45,19 @@ def begin(lesson: str, namespace: dict[str, Any]) -> None:
 def is_older(document: Document, sheet: Sheet) -> bool:
     """A handout comes with its own engine, so it never is."""
     return bool(sheet.answers and document.built) and document.built not in sheet.built
+
+
+def with_its_items(sheet: Sheet, document: Document) -> Sheet:
+    text = "\n".join(cell.source for cell in document.cells)
+    return with_only(
+        sheet, [n for n in sheet.keys if f'check("{n}")' in text or f"def {n}(" in text]
+    )
+
+
+def with_only(sheet: Sheet, names: Collection[str]) -> Sheet:
+    """For a notebook of an older edition, in which what is now optional was marked."""
+    exercises = INSTALLED.lesson(sheet.lesson).exercises
+    return replace(sheet, points={n: exercises[n].points for n in sheet.keys if n in names})
 
 
 def saved_file(session: Session) -> Saved | None:
