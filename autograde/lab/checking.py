@@ -1,5 +1,8 @@
 """The check under each stub, and the gate in front of each experiment."""
 
+import os
+import sys
+import textwrap
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -43,9 +46,21 @@ def check(exercise: Any) -> Card:
             shown = _unchecked(name, f"`{name}`: not checked", reasons)
         else:
             shown = _checked(session, name)
-        return replace(
+        shown = replace(
             shown, html=shown.html + stamp(name, shown.verdict.credit, cells_behind(name))
         )
+    _tell_the_validator(shown.verdict)
+    return shown
+
+
+def _tell_the_validator(verdict: Verdict) -> None:
+    """nbgrader's Validate quotes a cell's stderr, and without one calls even 0 "partial credit".
+
+    It gives no marks, and cuts off long lines.
+    """
+    if os.environ.get("NBGRADER_EXECUTION") == "validate" and verdict.score < verdict.max_score:
+        for line in card.text(verdict).splitlines():
+            print(textwrap.fill(line, 80, subsequent_indent="  "), file=sys.stderr)
 
 
 def _unchecked(name: str, title: str, reasons: list[str]) -> Card:

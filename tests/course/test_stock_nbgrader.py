@@ -76,6 +76,15 @@ def test_validate_passes_the_source_and_fails_the_release(course):
     assert "VALIDATION FAILED ON 7 CELL(S)" in said  # five checks and two questions
 
 
+def test_validate_says_what_the_cards_say(tmp_path):
+    said = nbgrader(
+        write_folder(tmp_path / "work", {FILE: saved(BOOKS["partly"])}), "validate", FILE
+    )
+    assert "VALIDATION FAILED ON 3 CELL(S)" in said and "Partial credit" not in said
+    assert "homogeneous: not attempted (0 of 1 point)" in said
+    assert "linear_backward: not right yet (2 of 3 points)" in said and "..." not in said
+
+
 def test_its_marks_are_ours(course, tmp_path):
     ours = new_course(tmp_path)
     autograde("grade", course / "submitted", "--course", ours)
