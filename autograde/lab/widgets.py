@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from autograde.judge import card
@@ -25,11 +25,16 @@ _RULES = f"""
 """
 
 
-def explore(draw: Callable[..., Any], **controls: Control) -> None:
+def explore(
+    draw: Callable[..., Any], discussed: Sequence[Mapping[str, Any]] = (), **controls: Control
+) -> None:
     """Show what `draw(**values)` plots, and draw it again whenever a control moves.
 
-    The figure keeps the values and the functions that it was made with.
+    The figure keeps the values and the functions that it was made with. `discussed` lists the
+    settings that the text talks about, for pages that have no controls. A control that a setting
+    leaves out is at its start.
     """
+    _check(discussed, controls)
     draw = frozen(draw)
     first = _picture(draw, {name: start for name, (_, start) in controls.items()})
     encoded = base64.b64encode(first).decode("ascii")
@@ -79,6 +84,19 @@ def explore(draw: Callable[..., Any], **controls: Control) -> None:
     }
     show({VIEW: view} | static, raw=True)
     show({"text/html": _still(encoded), "text/plain": FIGURE}, raw=True)
+
+
+def _check(discussed: Sequence[Mapping[str, Any]], controls: Mapping[str, Control]) -> None:
+    for setting in discussed:
+        for name, value in setting.items():
+            if name not in controls:
+                raise ValueError(
+                    f"`discussed` names {name!r}, but the controls are {', '.join(controls)}."
+                )
+            if value not in (values := controls[name][0]):
+                raise ValueError(
+                    f"`discussed` sets {name} to {value!r}, but its values are {list(values)}."
+                )
 
 
 def drop_lost_controls(notebook: dict[str, Any]) -> None:
