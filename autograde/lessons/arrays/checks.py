@@ -1,0 +1,74 @@
+"""The probes of lesson 00. They hold small whole numbers, so that a card can be read by eye."""
+
+import numpy as np
+
+from autograde.judge import Draw, Lesson, Probes, edge, probe
+from autograde.judge.authoring.probe import Array
+
+lesson = Lesson("00_arrays")
+
+
+def small(draw: Draw, *shape: int) -> Array:
+    """Positive whole numbers that all differ, as floats."""
+    return draw.whole(*shape, low=1, high=max(9, int(np.prod(shape)))).astype(float)
+
+
+@lesson.exercise(points=1)
+def flatten_images(draw: Draw) -> Probes:
+    for B, R, C in [(2, 3, 4), (3, 2, 2)]:
+        yield probe(f"{B} images of {R} rows and {C} columns", small(draw, B, R, C))
+    yield edge("a batch of one image", small(draw, 1, 2, 3))
+
+
+@lesson.exercise(points=1)
+def ink_by_column(draw: Draw) -> Probes:
+    for B, R, C in [(2, 3, 4), (3, 2, 2)]:
+        yield probe(f"{B} images of {R} rows and {C} columns", small(draw, B, R, C))
+    yield edge("a batch of one image", small(draw, 1, 2, 3))
+
+
+@lesson.exercise(points=1)
+def times_table(draw: Draw) -> Probes:
+    yield probe("the puzzle in the text", np.array([1, 2, 3]), np.array([1, 2, 5, 10]))
+    for R, C in [(4, 4), (5, 3)]:
+        yield probe(f"{R} rows and {C} columns", draw.values(R), draw.values(C))
+
+
+@lesson.exercise(points=1)
+def bars(draw: Draw) -> Probes:
+    yield probe("the puzzle in the text", np.array([2, 4, 1]), 5)
+    for R, width in [(5, 5), (4, 7)]:
+        yield probe(f"{R} rows of width {width}", draw.whole(R, low=1, high=width - 1), width)
+    yield edge("an empty bar and a full one", np.array([0, 6, 3, 0]), 6)
+
+
+@lesson.exercise(points=1)
+def full_contrast(draw: Draw) -> Probes:
+    yield probe("the puzzle in the text", np.array([[2.0, 3.0, 6.0], [30.0, 10.0, 20.0]]))
+    for B, N in [(4, 4), (3, 5)]:
+        yield probe(f"{B} rows of {N} entries", draw.values(B, N))
+    yield edge("integers", np.array([[1, 2, 5, 3], [8, 0, 4, 2]]))
+
+
+@lesson.exercise(points=1)
+def average_of_label(draw: Draw) -> Probes:
+    for B, N, classes, label in [(4, 3, 2, 1), (6, 6, 3, 0), (9, 2, 3, 2)]:
+        x, y = small(draw, B, N), draw.labels(B, classes)
+        yield probe(f"{B} rows of {N} entries, with {classes} labels", x, y, label)
+    yield edge("a label that only one row has", small(draw, 3, 2), np.array([4, 7, 4]), 7)
+
+
+@lesson.repair(points=2, bug="saved-row-is-a-view")
+def swap_rows(draw: Draw) -> Probes:
+    for B, N, i, j in [(3, 2, 0, 2), (4, 4, 3, 1)]:
+        yield probe(f"rows {i} and {j} of {B}", small(draw, B, N), i, j)
+    yield edge("a row swapped with itself", small(draw, 2, 3), 1, 1)
+
+
+@lesson.exercise(points=1)
+def blend(draw: Draw) -> Probes:
+    for P, B, N in [(3, 2, 4), (3, 3, 3)]:
+        yield probe(
+            f"{P} recipes for {B} rows of {N} entries", small(draw, B, N), draw.values(P, B)
+        )
+    yield edge("a single recipe", small(draw, 3, 4), draw.values(1, 3))
