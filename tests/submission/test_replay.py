@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from autograde.build import notebook
+from autograde.build.materials import OURS
 from tests.submission.running import by_any_way, program
 
 F, CHECK = "def f():\n    return K", 'check("f")'
@@ -137,3 +139,10 @@ def test_random_notebooks_agree_with_running_as_far_as_the_check():
         exec("\n".join(cells[: place + 1]), so_far)
         cells.insert(place + 1, 'check("f")')
         assert so_far["f"]() in by_any_way(program(*cells)), "\n".join(cells)
+
+
+def test_an_import_added_to_the_set_up_cell_costs_no_replay():
+    cells = notebook.edition(OURS, "07_batch_norm").master().cells
+    sources = [cell.source for cell in cells if cell.kind == "code"]
+    edited = [source + "\nimport math" * ("lab.begin(" in source) for source in sources]
+    assert program(*edited, WRONG, CHECK, given=sources).replays("f") == []

@@ -134,6 +134,8 @@ def _kind(node: ast.stmt) -> str:
 
 def _is_provided(node: ast.stmt) -> bool:
     match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("lab"), "begin"))):
+            return True
         case ast.ImportFrom("autograde" | "autograde.lab", names):
             return all((alias.asname or alias.name) in PROVIDED | {"*"} for alias in names)
         case ast.ImportFrom(str(module)) | ast.Import([ast.alias(module)]):

@@ -38,7 +38,7 @@ class Program:
         answers = Answers(gather(cleaned, given, notes), cleaned, self.exercises, given)
         slicer = Slicer(History(answers.pieces, answers.definitions))
         slices = {name: slicer.slice(name) for name in self.exercises}
-        self._replay = Replay(answers.pieces, slices)
+        self._replay = Replay(answers.pieces, slices, given)
         self.choices = answers.choices  # why each slice has the definition that it has
         self._slices, self._broken = slices, [p for p in answers.pieces if p.fault]
         # The modules that it may expect to find beside it.

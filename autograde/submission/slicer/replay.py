@@ -6,7 +6,7 @@ the notebook. A replay is slow, so it is offered only where it could come to som
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from autograde.submission.slicer.pieces import Piece
 
@@ -19,21 +19,26 @@ WELL_KNOWN = {"numpy", *sys.stdlib_module_names}
 
 
 class Replay:
-    def __init__(self, pieces: Sequence[Piece], slices: dict[str, list[Piece]]) -> None:
+    def __init__(
+        self, pieces: Sequence[Piece], slices: dict[str, list[Piece]], given: Collection[str]
+    ) -> None:
         self._slices, self._every = slices, pieces
         self._places = {id(piece): place for place, piece in enumerate(pieces)}
+        # A cell of the lesson that a student has added to is still mostly the lesson's.
+        text = "\n".join(["", *given, ""])
+        theirs = (p for p in pieces if not p.yields or p.guard == "main")
+        self._own = {id(p) for p in theirs if p.functions or f"\n{p.source}\n" not in text}
         self.pieces = self._to_run({id(piece) for found in slices.values() for piece in found})
-        self._is_indirect = any(INDIRECT & piece.words for piece in self.pieces if not piece.yields)
+        self._is_indirect = any(INDIRECT & p.words for p in self.pieces if id(p) in self._own)
 
     def _to_run(self, sliced: set[int]) -> list[Piece]:
         """Of the lesson's own code, only what the student's builds on, and no experiment."""
         runnable = [p for p in self._every if p.kind not in ("provided", "broken")]
-        wanted = {name for p in runnable if not p.yields for name in p.scope.later.reads}
+        wanted = {name for p in runnable if id(p) in self._own for name in p.scope.later.reads}
         kept = []
         for piece in reversed(runnable):
-            is_own = not piece.yields or piece.guard == "main"
             is_used = piece.guard != "ready" and wanted & piece.scope.now.binds
-            if is_own or is_used or id(piece) in sliced:
+            if is_used or id(piece) in self._own or id(piece) in sliced:
                 kept.append(piece)
                 wanted |= piece.words
         return kept[::-1]
@@ -65,16 +70,16 @@ class Replay:
         """The pieces that name something of the answer's, and whether no other can matter."""
         used = {name}.union(*(piece.words for piece in sliced))
         objects = {n for piece in sliced if not _is_inert(piece) for n in piece.scope.now.binds}
-        own, left = set(map(id, sliced)), [p for p in before if not p.yields or p.guard == "main"]
-        left = [piece for piece in left if id(piece) not in own]
+        kept = set(map(id, sliced))
+        left = [piece for piece in before if id(piece) in self._own and id(piece) not in kept]
         settled: set[str] = set()  # further down, by the slice, so that an earlier value is moot
         bearing, is_complete = [], True
         for piece in reversed(before):
             scope = piece.scope
-            if id(piece) in own:
+            if id(piece) in kept:
                 bearing.append(piece)
                 settled |= piece.certain - piece.reads
-            elif piece.kind == "stub" or (piece.yields and piece.guard != "main"):
+            elif piece.kind == "stub" or id(piece) not in self._own:
                 continue
             elif objects & piece.words or used & (scope.later.binds | scope.later.changes):
                 bearing.append(piece)
