@@ -75,6 +75,7 @@ def verdicts(paths: list[Path], results: list[Result]) -> None:
 def course_progress(paths: list[Path], results: list[Result]) -> None:
     from autograde.judge import card
     from autograde.judge.catalog import INSTALLED
+    from autograde.lab.skipping import skipped
 
     pairs = list(zip(paths, results, strict=True))
     found = {result.lesson: (path, result) for path, result in pairs if not result.unreadable}
@@ -97,8 +98,9 @@ def course_progress(paths: list[Path], results: list[Result]) -> None:
     left = [(path, verdict) for path, verdict in every if verdict.status != "passed"]
     if every:
         say(f"{len(every) - len(left)} of {len(every)} exercises pass.")
-    if left:
-        path, verdict = left[0]
+    over = skipped({n: {v.id: v.status for v in r.exercises} for n, (_, r) in found.items()})
+    if wanted := [pair for pair in left if pair[0] not in [found[n][0] for n in over]]:
+        path, verdict = wanted[0]
         say(f"Next: {verdict.id}, in {path}")
         if verdict.status != "not_attempted":
             say(card.text(verdict))

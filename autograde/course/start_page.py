@@ -13,6 +13,7 @@ from autograde.course.live_progress import LessonProgress
 from autograde.judge import card
 from autograde.judge.catalog import INSTALLED
 from autograde.judge.scoring.verdict import HEADLINES
+from autograde.lab.skipping import skipped
 
 
 @dataclass(frozen=True)
@@ -57,9 +58,11 @@ def opening(lesson: str) -> Opening:
 
 def page(lessons: list[LessonProgress], folder: Path, base_url: str) -> bytes:
     rows = [_row(lesson, base_url) for lesson in lessons]
+    passed_over = skipped({n.place.lesson: r.statuses for n, r in zip(lessons, rows, strict=True)})
+    wanted = [r for n, r in zip(lessons, rows, strict=True) if n.place.lesson not in passed_over]
     html = _template().render(
         rows=rows,
-        next=next((row for row in rows if row.is_waiting or row.left), None),
+        next=next((row for row in wanted if row.is_waiting or row.left), None),
         is_whole=all(row.statuses for row in rows),
         folder=folder,
         headlines=HEADLINES,

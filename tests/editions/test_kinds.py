@@ -93,7 +93,7 @@ def unit(materials):
         ("terms, z, -loss", 2, "wrong-sign", "sign"),
         ("terms, z, loss + 0.04", 2, None, "two decimals"),
         ("terms, ..., ...", 1, None, "Still to fill in: `z` and `loss`"),
-        ("7, z, loss", 2, "wrong-shape", "shape (2,)"),
+        ("7, z, loss", 2, "wrong-shape", "a list of 2 numbers"),
         ("terms, 'no idea', loss", 2, "wrong-shape", "the text"),
         ("terms, z", 0, "wrong-number-of-outputs", "return terms, z, loss"),
         ("[0, 0], b, (b - 1) ** 2 / 2", 0, None, "first step that is wrong is `terms`"),

@@ -70,6 +70,7 @@ class Exercise:
     bug: str = ""  # of a repair: the mistake whose code the student is given
     given: Callable[[Draw], dict[str, Any]] | None = None  # of numbers: what they start from
     optional: bool = False  # it is in the notebook, and is marked only if a course asks for that
+    is_entry_check: bool = False  # whoever passes it may skip the lesson
     retired: bool = False  # the lesson no longer sets it, but older notebooks do
 
     @property

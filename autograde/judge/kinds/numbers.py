@@ -80,7 +80,7 @@ class _Marking:
         if _is_blank(value, any):
             self._blank.append(name)
         elif theirs is None:
-            text = f"`{name}` is {describe(value)}; it should be {describe(step.value)}."
+            text = f"It is {describe(value)}, and should be {_form(step.value)}."
             self._faults[name] = Finding("wrong-shape", text)
         elif _near(theirs, self._right[name]).all():
             self.earned.append(name)
@@ -121,6 +121,11 @@ def _fault(step: Step, theirs: Array) -> Finding:
     first, *others = np.argwhere(~_near(theirs, step.value)).tolist()
     more = f", and {len(others)} more" if others else ", and no other"
     return Finding(None, f"The entry {place_in_words(first)} is wrong{more}.")
+
+
+def _form(value: Array) -> str:
+    sizes = " lists of ".join(map(str, value.shape))
+    return f"a list of {sizes} numbers" if value.ndim else "a single number"
 
 
 def _worked(exercise: Exercise, given: dict[str, Any], paper: Paper) -> list[Step]:

@@ -17,7 +17,7 @@ def six_numbers(draw: Draw) -> dict[str, Any]:
             return {"x": x}
 
 
-@lesson.numbers(points=1, given=six_numbers)
+@lesson.numbers(points=1, given=six_numbers, is_entry_check=True)
 def shapes_by_hand(paper: Paper, x: Array) -> None:
     """Work these out without running them. x is a NumPy array of 2 rows and 3 columns.
 
