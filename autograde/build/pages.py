@@ -1,5 +1,6 @@
 """The solved course, executed, as linked HTML pages for reading without running."""
 
+import os
 import re
 import textwrap
 from html import unescape
@@ -16,7 +17,7 @@ from nbconvert import HTMLExporter
 from autograde import atomic
 from autograde.build import notebook as notebooks
 from autograde.build.materials import OURS, BuildError
-from autograde.lab.widgets import STILL
+from autograde.lab.widgets import FOR_PAGE, STILL
 
 CELL_SECONDS = 600
 # JupyterLab's look, without the scripts that it would fetch.
@@ -48,14 +49,14 @@ def _mathml(found: re.Match[str]) -> str:
     return convert(spaced, display="block" if dollars == "$$" else "inline")
 
 
-def execute(path: Path) -> nbformat.NotebookNode:
+def execute(path: Path, for_page: bool = False) -> nbformat.NotebookNode:
     """Run a notebook in a fresh kernel, in its own folder."""
     book = nbformat.read(path, as_version=4)
     resources = {"metadata": {"path": str(path.parent)}}
     # Without the widgets' state, pages show the static figures.
     NotebookClient(
         book, timeout=CELL_SECONDS, resources=resources, store_widget_state=False
-    ).execute()
+    ).execute(env=os.environ | ({FOR_PAGE: "1"} if for_page else {}))
     return book
 
 

@@ -1,14 +1,19 @@
 """What all figures share: panels, colours that work without colour vision, network diagrams."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
+
+from autograde.lab import views
+from autograde.lab.tables import matrices as matrices
+from autograde.lab.tables import table as table
 
 # Okabe and Ito's palette. Lines also differ in their dashes, and points in their markers.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = COLOURS = (
@@ -25,13 +30,23 @@ MARKERS = "os^Dvx"
 BOX = {"boxstyle": "round,pad=0.5", "facecolor": "#E3F0F8", "edgecolor": BLUE}  # in diagrams
 
 
+class _Described(Figure):
+    """IPython shows it with its label as its text alternative."""
+
+    def _ipython_display_(self) -> None:
+        views.show(views.picture(self, bbox_inches="tight"))
+
+
 def panels(
     count: int = 1, rows: int = 1, width: float = 4.4, height: float = 3.2, alt: str = ""
 ) -> list[Axes]:
     """A new figure with `count` panels, each of this size in inches. `alt` says what it shows."""
     columns = -(-count // rows)
     size = (width * columns, height * rows)
-    figure = plt.figure(figsize=size, dpi=100, layout="constrained", facecolor="white")
+    kind = _Described if alt else Figure
+    figure = plt.figure(
+        figsize=size, dpi=100, layout="constrained", facecolor="white", FigureClass=kind
+    )
     figure.set_label(alt)
     axes = [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
     for ax in axes:
@@ -66,13 +81,6 @@ def matrix(ax: Axes, values: ArrayLike, title: str, digits: int = 2) -> None:
         ax.text(column, row, entry, ha="center", va="center", fontsize=9)
     ax.set_title(title, fontsize=11)
     ax.axis("off")
-
-
-def matrices(named: Mapping[str, ArrayLike], width: float = 2.3, height: float = 2.2) -> None:
-    """A new figure with these side by side, under their names."""
-    axes = panels(len(named), width=width, height=height)
-    for ax, (title, values) in zip(axes, named.items(), strict=True):
-        matrix(ax, values, title)
 
 
 def network(

@@ -18,9 +18,8 @@ def progress(items: Iterable[Item], label: str) -> Iterator[Item]:
 
     def bar() -> Shown:
         text = f"{label}: {done} of {len(items)}"
-        return Shown(
-            text, f'<progress value="{done}" max="{len(items)}"></progress> {escape(text)}'
-        )
+        amount = f'value="{done}" max="{len(items)}" aria-label="{escape(str(label))}"'
+        return Shown(text, f"<progress {amount}></progress> {escape(text)}")
 
     if check := activity.current():  # which calls an answer many times, and is mostly quick
         check.bar(str(label), bar)

@@ -61,7 +61,7 @@ def test_without_ipywidgets_there_is_just_the_picture(shown, monkeypatch):
     monkeypatch.setitem(sys.modules, "ipywidgets", None)
     lab.explore(lambda n: plt.plot([0, n]), n=([0, 1], 1))
     (bundle,) = json.loads(json.dumps(shown))
-    assert bundle.keys() == {"image/png", "text/plain"}
+    assert bundle.keys() == {"text/html", "text/plain"} and "<img" in bundle["text/html"]
 
 
 def test_a_figure_under_an_experiment_that_was_waiting_names_the_cell_to_run(tmp_path):

@@ -69,7 +69,7 @@ def use_a_figure_and_lose_its_kernel(page, server, path):
     page.get_by_text("| Idle").wait_for()
     menu(page, "Run", "Run All Cells")
     expect(page.locator(".jp-OutputArea").last).to_contain_text("reused")
-    picture, handle = page.locator("img.widget-image"), page.locator(".noUi-handle")
+    picture, handle = page.locator(".widget-html img"), page.locator(".noUi-handle")
     expect(page.locator(".jp-OutputArea img:visible")).to_have_count(1)
     address = picture.get_attribute("src")
     handle.press("ArrowLeft")
@@ -91,7 +91,9 @@ def open_figures_from_elsewhere(page, server, path):
     book = json.loads(path.read_bytes())
     path.with_name("unsigned.ipynb").write_text(json.dumps(book | {"cells": book["cells"][:1]}))
     del book["cells"][0]["outputs"][1:]
-    assert VIEW in book["cells"][0]["outputs"][0]["data"]
+    data = book["cells"][0]["outputs"][0]["data"]
+    data["image/png"] = re.search(r"base64,([^\"]+)", "".join(data.pop("text/html")))[1]
+    assert VIEW in data
     for each in book["cells"]:
         each["metadata"]["trusted"] = True  # as JupyterLab saves what it has run
     body = {"type": "notebook", "content": book}
@@ -99,7 +101,8 @@ def open_figures_from_elsewhere(page, server, path):
     for name in ("old.ipynb", "unsigned.ipynb"):
         page.locator(".jp-DirListing-item", has_text=name).dblclick()
         expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text(name)
-        expect(page.locator(".jp-RenderedImage img:visible")).to_have_count(1)
+        still = ".jp-RenderedImage" if name == "old.ipynb" else ".jp-RenderedHTML"
+        expect(page.locator(f"{still} img:visible")).to_have_count(1)
         expect(page.locator(".jp-OutputArea img:visible")).to_have_count(1)
     assert VIEW in path.with_name("old.ipynb").read_text(encoding="utf-8")
 

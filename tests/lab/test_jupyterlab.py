@@ -78,7 +78,7 @@ def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
         expect(run(page, check)).to_contain_text("2 of 2 points")
 
         figure = run(page, experiment)
-        picture = figure.locator("img.widget-image")
+        picture = figure.locator(".widget-html img")
         first = picture.screenshot()
         address = picture.get_attribute("src")
         figure.locator(".noUi-handle").first.press("ArrowLeft")

@@ -16,12 +16,12 @@ import gc as _gc, ipywidgets as _widgets
 redrawn = []
 for _box in [_each for _each in _gc.get_objects() if type(_each) is _widgets.VBox]:
     _row, _message, _image = _box.children
-    _control, _first = _row.children[0], bytes(_image.value)
+    _control, _first = _row.children[0], _image.value
     _start = _control.index
     _control.index = _start - 1 if _start else 1
-    _moved, _said = bytes(_image.value), _message.value
+    _moved, _said = _image.value, _message.value
     _control.index = _start
-    redrawn.append((_said, _moved != _first, bytes(_image.value) == _first))
+    redrawn.append((_said, _moved != _first, _image.value == _first))
 
 import pickle as _pickle
 _kept = {}
@@ -58,7 +58,7 @@ def with_cell(book, id, source):
 def run(book, folder):
     path = folder / f"{book['metadata']['autograde']['lesson']}.ipynb"
     path.write_text(notebook.dumps(with_cell(book, "keep", KEEP)), encoding="utf-8")
-    cells = pages.execute(path).cells[:-1]
+    cells = pages.execute(path, for_page=True).cells[:-1]
     return Run(cells, SimpleNamespace(**pickle.loads((folder / "values.pickle").read_bytes())))
 
 

@@ -40,10 +40,13 @@ def test_the_solved_notebook_runs_quietly_to_full_marks(lesson):
     assert "waiting for" not in done.text()
     assert f"{sum(points.values()):g} of {sum(points.values()):g} points" in done.text(SUMMARY)
     widgets = [o.data for o in done.outputs() if "widget-view" in "".join(o.get("data", {}))]
-    assert widgets and all("image/png" in data for data in widgets)
+    assert widgets and all(re.search("<img|<table", data["text/html"]) for data in widgets)
     for cell in done.cells:  # also after a widget, which must not switch the inline backend off
         if cell.cell_type == "code" and re.search(r"^( {4})?figures\.", cell.source, re.MULTILINE):
-            assert "def " in cell.source or done.text(cell.id, "image/png").strip(), cell.source
+            shown = done.text(cell.id, "image/png").strip() or re.search(
+                "<img|<table", done.text(cell.id, "text/html")
+            )
+            assert "def " in cell.source or shown, cell.source
 
 
 def test_after_all_cells_each_figure_still_draws_from_its_own_values(lesson):

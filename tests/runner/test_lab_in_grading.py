@@ -34,6 +34,8 @@ def test_every_name_is_there_and_takes_the_same_arguments():
         "lab.data.iris()[0][0]",
         "figures.letter()",
         "len(lab.plots.panels(3))",
+        "len(lab.plots.panels(2, alt='Two panels.'))",
+        "lab.plots.matrices({'x': np.eye(2)}) is lab.plots.table('T', ['a'], {1: [2]})",
     ],
 )
 def test_a_value_is_the_real_one(runner, expression):

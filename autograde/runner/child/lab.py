@@ -8,7 +8,7 @@ from pathlib import Path
 from sys import _getframe
 from typing import Any, NoReturn
 
-REAL = ("lab/data.py", "lab/plots.py", "lessons/*/figures.py")
+REAL = ("lab/data.py", "lab/plots.py", "lab/tables.py", "lab/views.py", "lessons/*/figures.py")
 
 
 def real_sources() -> dict[str, str]:
@@ -61,7 +61,7 @@ def display(*objects: Any, display_id: Any = None, **options: Any) -> _Handle | 
 def begin(lesson: str, namespace: dict[str, Any]) -> None: ...
 
 
-def explore(draw: Any, **controls: Any) -> None: ...
+def explore(draw: Any, discussed: Any = (), **controls: Any) -> None: ...
 
 
 def hint(exercise: Any) -> None: ...
