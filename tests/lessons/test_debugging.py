@@ -191,6 +191,9 @@ def test_even_the_tightest_threshold_that_passes_at_home_passes_when_graded():
 
 
 def test_sound_runs_are_within_the_ranges_that_the_text_gives():
-    keys = [INSTALLED.sheet(LESSON).keys["diagnose"], *(hidden_key("diagnose", s) for s in range(5))]
+    keys = [
+        INSTALLED.sheet(LESSON).keys["diagnose"],
+        *(hidden_key("diagnose", s) for s in range(5)),
+    ]
     for report in (report for key in keys for report in by_cause(key)["sound"]):
         assert 0.7 < first_spread(report) < 1.5 and 0.0005 < mean_update(report) < 0.002

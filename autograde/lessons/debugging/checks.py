@@ -47,7 +47,11 @@ def predict_wrong_labels() -> Options:
 
 @lesson.repair(points=2, bug="mask-made-too-late", returns="x y")
 def complete_rows(draw: Draw) -> Probes:
-    for B, N, gaps in [(5, 3, [(1, 2)]), (4, 4, [(0, 1), (2, 3)]), (7, 2, [(2, 0), (2, 1), (4, 0)])]:
+    for B, N, gaps in [
+        (5, 3, [(1, 2)]),
+        (4, 4, [(0, 1), (2, 3)]),
+        (7, 2, [(2, 0), (2, 1), (4, 0)]),
+    ]:
         x = draw.values(B, N)
         for gap in gaps:
             x[gap] = np.nan

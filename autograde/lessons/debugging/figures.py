@@ -88,7 +88,14 @@ def table(title: str, report: Array) -> None:
 
     head = ("layer", *COLUMNS)
     rows = [
-        (str(i), f"{s:.2g}" if s < 1 else _number(s), f"{a:.0%}", f"{d:.0%}", f"{g:.1e}", f"{u:.1e}")
+        (
+            str(i),
+            f"{s:.2g}" if s < 1 else _number(s),
+            f"{a:.0%}",
+            f"{d:.0%}",
+            f"{g:.1e}",
+            f"{u:.1e}",
+        )
         for i, (s, a, d, g, u) in enumerate(report, 1)
     ]
     top = "".join(f'<th scope="col">{name}</th>' for name in head)
