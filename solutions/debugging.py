@@ -11,16 +11,16 @@ from solutions.softmax_cross_entropy import softmax_cross_entropy
 from solutions.training import chain_backward, chain_forward
 
 
-def baseline_losses(labels: Array, K: int) -> tuple[float, float]:
+def baseline_losses(shares: Array) -> tuple[float, float]:
     """Return (first, blind): the mean cross-entropy of two networks that ignore their inputs.
 
-    The first gives all K classes the same probability. The blind one gives each class its share
-    of the labels. Labels are integers from 0 to K - 1, and a class may have no sample.
+    shares[k] is the fraction of the samples that are of class k, and may be 0. The first network
+    gives all K classes the same probability. The blind one gives each class its share.
 
-    Shapes: labels (B,) -> two numbers
+    Shapes: shares (K,) -> two numbers
     """
-    shares = np.bincount(labels) / len(labels)
-    return float(np.log(K)), float(-np.mean(np.log(shares[labels])))
+    present = shares[shares > 0]
+    return float(np.log(len(shares))), float(-np.sum(present * np.log(present)))
 
 
 def complete_rows(x: Array, y: Array) -> tuple[Array, Array]:

@@ -22,7 +22,7 @@ FLAT = ("small weights", "large biases", "low rate")
 
 @pytest.fixture(params=range(5))
 def again(request):
-    return reseeded(LESSON, request.param)
+    return reseeded(LESSON, request.param, ())
 
 
 def outcome(prediction):
@@ -96,7 +96,7 @@ def test_a_run_fails_untouched_and_learns_at_either_end_of_the_range_that_passes
         "biases": np.array([0, checks_causes.BIAS]) / runs.FAULTS["large biases"][0],
         "rate": np.array(checks_causes.UPDATE) / report[:, 4].mean(),
     }.get(setting, np.array(checks_causes.SPREAD) / report[0, 0])
-    losses = reseeded(LESSON, 0).epoch_losses
+    losses = reseeded(LESSON, 0, ()).epoch_losses
     assert losses(run)[-1] > 0.9
     assert max(losses(run.scaled(**{setting: factor}))[-1] for factor in factors) < 0.5
 

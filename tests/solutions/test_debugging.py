@@ -17,10 +17,10 @@ from solutions.softmax_cross_entropy import softmax_cross_entropy
 
 def test_the_baselines_are_the_losses_of_scores_that_ignore_the_input():
     labels = np.array([0, 3, 3, 1, 3, 0, 3])
-    first, blind = baseline_losses(labels, 5)
+    first, blind = baseline_losses(np.bincount(labels, minlength=5) / 7)
     assert first == pytest.approx(softmax_cross_entropy(np.zeros((7, 5)), labels)[0])
     assert blind == pytest.approx(stats.entropy([2, 1, 4]))
-    assert baseline_losses(np.array([0, 0, 0, 1]), 2) == pytest.approx((0.69, 0.56), abs=0.005)
+    assert baseline_losses(np.array([0.75, 0.25])) == pytest.approx((0.69, 0.56), abs=0.005)
 
 
 def test_complete_rows_keep_their_own_labels():

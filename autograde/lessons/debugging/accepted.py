@@ -1,7 +1,6 @@
 """Right answers to lesson 10 that do not look like the reference."""
 
 import math
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -20,9 +19,8 @@ from solutions.notation import Array
 
 
 @accepted(of=baseline_losses)
-def summed_over_classes(labels: Array, K: int) -> Any:
-    shares = [count / len(labels) for count in Counter(labels.tolist()).values()]
-    return -math.log(1 / K), -sum(share * math.log(share) for share in shares)
+def with_a_guard(shares: Array) -> Any:
+    return -math.log(1 / shares.size), -shares @ np.log(shares + 1e-12)
 
 
 @accepted(of=complete_rows)

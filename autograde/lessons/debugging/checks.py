@@ -9,13 +9,11 @@ lesson = Lesson("10_debugging")
 
 @lesson.exercise(points=2, returns="first blind")
 def baseline_losses(draw: Draw) -> Probes:
-    for low, high in [(3, 4), (4, 7), (7, 40), (40, 90)]:
-        K = int(draw.rng.integers(low, high))
-        extra = draw.rng.integers(0, 2, int(draw.rng.integers(3, 6)))
-        labels = draw.rng.permutation(np.concatenate([np.arange(K), extra]))
-        yield probe("classes of unequal sizes", labels, K)
-    yield edge("classes without a sample", np.array([2, 0, 2, 2]), 5)
-    yield edge("all samples in one class", np.array([1, 1, 1]), 2)
+    for K in (3, 2, 7):
+        sizes = draw.positive(K) * 2 ** np.arange(K)
+        yield probe(f"{K} classes of unequal sizes", sizes / sizes.sum())
+    yield edge("classes without a sample", np.array([0.25, 0, 0.75, 0, 0]))
+    yield edge("all samples in one class", np.array([0.0, 1.0]))
 
 
 @lesson.prediction(points=0.5)

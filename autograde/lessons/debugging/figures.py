@@ -45,7 +45,7 @@ def epochs(curves: Mapping[str, Array]) -> None:
 
 
 def flat_entries(slopes: Array, health: tuple[float, float, float]) -> None:
-    spread, saturated, dead = health
+    spread, saturated, dead = np.hstack(health)
     title = f"spread {spread:.2g}, saturated {saturated:.0%}, dead {dead:.0%}"
     alt = (
         "A grid with a row for each sample and a column for each unit, dark where the slope is "

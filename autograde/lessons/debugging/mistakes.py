@@ -16,41 +16,39 @@ from solutions.notation import Array
 
 
 @mistake(of=baseline_losses)
-def probability_for_loss(labels: Array, K: int) -> Any:
+def probability_for_loss(shares: Array) -> Any:
     """Your first loss is 1/K, the probability of each class. What does a sample cost when its
     true class gets that probability?"""
-    return 1 / K, baseline_losses(labels, K)[1]
+    return 1 / len(shares), baseline_losses(shares)[1]
 
 
 @mistake(of=baseline_losses)
-def losses_in_bits(labels: Array, K: int) -> Any:
+def losses_in_bits(shares: Array) -> Any:
     """Your logarithms are to base 2. The course's cross-entropy uses the natural logarithm, so
     a probability of 0.5 costs 0.69."""
-    first, blind = baseline_losses(labels, K)
+    first, blind = baseline_losses(shares)
     return first / np.log(2), blind / np.log(2)
 
 
 @mistake(of=baseline_losses)
-def classes_weighted_equally(labels: Array, K: int) -> Any:
+def classes_weighted_equally(shares: Array) -> Any:
     """Your blind loss averages the cost over the classes. The loss is a mean over the samples,
     so a class with three samples counts three times."""
-    counts = np.unique(labels, return_counts=True)[1]
-    return np.log(K), -np.log(counts / len(labels)).mean()
+    return np.log(len(shares)), -np.log(shares[shares > 0]).mean()
 
 
 @mistake(of=baseline_losses)
-def empty_class_gives_nan(labels: Array, K: int) -> Any:
+def empty_class_gives_nan(shares: Array) -> Any:
     """A class without a sample has a share of 0, and 0 times the logarithm of 0 is NaN. No
     sample pays that class's cost, so it has no part in the mean."""
-    shares = np.bincount(labels, minlength=K) / len(labels)
-    return np.log(K), -np.sum(shares * np.log(shares))
+    return np.log(len(shares)), -np.sum(shares * np.log(shares))
 
 
 @mistake(of=baseline_losses)
-def classes_counted_from_labels(labels: Array, K: int) -> Any:
-    """Your first loss counts only the classes that occur in the labels. An untrained network
+def empty_classes_not_counted(shares: Array) -> Any:
+    """Your first loss counts only the classes that have a sample. An untrained network
     does not know which those are, and spreads its probability over all K."""
-    return np.log(len(np.unique(labels))), baseline_losses(labels, K)[1]
+    return np.log(np.count_nonzero(shares)), baseline_losses(shares)[1]
 
 
 @mistake(of=complete_rows)
