@@ -16,13 +16,14 @@ from tests.student import hidden_key, verdict
 LESSON = "10_debugging"
 pytestmark = pytest.mark.xdist_group(LESSON)
 
+SLOW = ("show_layer",)  # it leaves no values behind, and has a test of its own
 GUESSING = np.log(5)
 FLAT = ("small weights", "large biases", "low rate")
 
 
 @pytest.fixture(params=range(5))
 def again(request):
-    return reseeded(LESSON, request.param, ())
+    return reseeded(LESSON, request.param, SLOW)
 
 
 def outcome(prediction):
@@ -59,6 +60,7 @@ def test_the_sound_report_is_as_described(again):
     assert 0.9 < spread[0] < 1.1 and 0.25 < spread[-1] < 0.6
     assert saturated.max() < 0.01 and not dead.any()
     assert update.min() > 0.0005 and update.max() < 0.002
+    assert reseeded(LESSON, 1, SLOW).epoch_losses(again.sound)[-1] < 0.1
 
 
 def test_small_weights_shrink_the_spread_by_layer_and_every_gradient_alike(again):
@@ -96,7 +98,7 @@ def test_a_run_fails_untouched_and_learns_at_either_end_of_the_range_that_passes
         "biases": np.array([0, checks_causes.BIAS]) / runs.FAULTS["large biases"][0],
         "rate": np.array(checks_causes.UPDATE) / report[:, 4].mean(),
     }.get(setting, np.array(checks_causes.SPREAD) / report[0, 0])
-    losses = reseeded(LESSON, 0, ()).epoch_losses
+    losses = reseeded(LESSON, 1, SLOW).epoch_losses
     assert losses(run)[-1] > 0.9
     assert max(losses(run.scaled(**{setting: factor}))[-1] for factor in factors) < 0.5
 
@@ -159,6 +161,10 @@ def first_spread(report):
     return report[0, 0]
 
 
+def second_spread(report):
+    return report[1, 0]
+
+
 def mean_update(report):
     return report[:, 4].mean()
 
@@ -172,6 +178,7 @@ GAPS = [
     (first_spread, ["small weights"], ["sound", "large biases", "low rate", "high rate"]),
     (first_spread, ["sound", "large biases", "low rate", "high rate"], ["large weights"]),
     (first_spread, ["large weights"], ["large inputs"]),
+    (second_spread, ["large inputs", "sound"], ["large weights"]),
     (most_dead, ["large inputs", "sound"], ["large biases"]),
     (mean_update, ["low rate"], ["sound"]),
     (mean_update, ["sound"], ["high rate"]),

@@ -67,10 +67,10 @@ def _drawn(draw: Draw) -> Iterator[Case]:
 def _fixed(report: Report) -> list[Case]:
     rng, cases = np.random.default_rng(0), []
     for depth, end, layer in [(3, 0, 0), (3, 1, 1), (5, 0, 4), (5, 1, 0)]:
-        for cause, amounts in BEYOND.items():
-            run = runs.spoiled(runs.sound(rng, depth), cause, amounts[end], layer)
-            cases.append(_case(report, run, cause))
         weights, rate = STILL_SOUND[end]
+        for cause, amounts in BEYOND.items():
+            run = runs.sound(rng, depth).scaled(weights=1 if "weights" in cause else weights)
+            cases.append(_case(report, runs.spoiled(run, cause, amounts[end], layer), cause))
         run = runs.sound(rng, depth).scaled(weights=weights, rate=rate)
         cases.append(_case(report, run, "sound"))
     return cases

@@ -9,6 +9,7 @@ from autograde.judge.authoring.probe import Array
 from autograde.lab import plots
 
 COLUMNS = ("spread", "saturated", "dead", "gradient", "update")
+BELOW = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": 3}  # a legend's place
 
 
 def _course(curves: Mapping[str, Array]) -> str:
@@ -32,7 +33,7 @@ def epochs(curves: Mapping[str, Array]) -> None:
     """A panel of its own for the curves that would dwarf the others."""
     high = [name for name, losses in curves.items() if not max(losses) < 2]
     alt = f"The mean loss in each epoch: {_course(curves)}."
-    axes = plots.panels(1 + bool(high), width=4.4 if high else 6, alt=alt)
+    axes = plots.panels(1 + bool(high), width=4.4 if high else 6, height=3.8, alt=alt)
     for i, (name, losses) in enumerate(curves.items()):
         style = {"color": plots.COLOURS[i], "marker": plots.MARKERS[i], "fillstyle": "none"}
         axes[name in high].plot(range(1, len(losses) + 1), losses, "-", label=name, **style)
@@ -41,7 +42,7 @@ def epochs(curves: Mapping[str, Array]) -> None:
         ax.set_ylim(bottom=0)
         ax.set_title("on a scale of its own", fontsize=11)
     for ax in axes:
-        plots.label(ax, "epoch", "mean loss", ax.get_title(), loc="lower left")
+        plots.label(ax, "epoch", "mean loss", ax.get_title(), **BELOW)
 
 
 def flat_entries(slopes: Array, health: tuple[float, float, float]) -> None:
@@ -75,11 +76,11 @@ def layers(reports: Mapping[str, Array]) -> None:
             style = {"marker": plots.MARKERS[i], "fillstyle": "none", "label": name}
             ax.semilogy(numbers, report[:, column], **style)
         ax.set_xticks(numbers)
-        plots.label(ax, "hidden layer", COLUMNS[column], ncols=2)
+        plots.label(ax, "hidden layer", COLUMNS[column], **BELOW)
 
 
-def _number(value: float) -> str:
-    return np.format_float_positional(value, 2, fractional=False, trim="-")
+def _spread(value: float) -> str:
+    return f"{value:.2g}" if value < 10 else f"{value:.0f}"
 
 
 def table(title: str, report: Array) -> None:
@@ -88,14 +89,7 @@ def table(title: str, report: Array) -> None:
 
     head = ("layer", *COLUMNS)
     rows = [
-        (
-            str(i),
-            f"{s:.2g}" if s < 1 else _number(s),
-            f"{a:.0%}",
-            f"{d:.0%}",
-            f"{g:.1e}",
-            f"{u:.1e}",
-        )
+        (str(i), _spread(s), f"{a:.0%}", f"{d:.0%}", f"{g:.1e}", f"{u:.1e}")
         for i, (s, a, d, g, u) in enumerate(report, 1)
     ]
     top = "".join(f'<th scope="col">{name}</th>' for name in head)
