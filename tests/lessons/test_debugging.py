@@ -197,6 +197,13 @@ def test_even_the_tightest_threshold_that_passes_at_home_passes_when_graded():
             assert side * hidden <= side * at_home + 1e-6 * at_home, (seed, sign.__name__)
 
 
+def test_a_rule_that_works_only_by_chance_already_fails_at_home():
+    """Large inputs now and then give one layer an update like that of a high rate."""
+    for limit in (0.01, 0.02, 0.03):
+        body = f"return 'high rate' if report[:, 4].max() > {limit} else cause_of(report)"
+        assert score("diagnose", body) < 5
+
+
 def test_sound_runs_are_within_the_ranges_that_the_text_gives():
     keys = [
         INSTALLED.sheet(LESSON).keys["diagnose"],

@@ -27,6 +27,17 @@ BEYOND = {  # as `runs.FAULTS`: the mildest and the worst
     "high rate": (40.0, 600.0),
 }
 STILL_SOUND = ((1.25, 0.62), (0.8, 1.35))  # factors on the weights and on the rate
+# (depth, layer, seed) of the oddest among hundreds of drawn runs. Without them, a sign that
+# tells two causes apart only by chance would often pass at home.
+ODD = {
+    "large inputs": [(3, 1, 210), (3, 1, 48), (5, 0, 155), (5, 0, 380)],
+    "large weights": [(5, 0, 50)],
+    "small weights": [(3, 0, 225)],
+    "large biases": [(3, 0, 432)],
+    "low rate": [(3, 2, 168), (4, 1, 229)],
+    "high rate": [(3, 2, 168), (4, 1, 229), (5, 1, 41)],
+    "sound": [(3, 2, 168), (4, 1, 229)],
+}
 SPREAD, UPDATE, BIAS = (0.7, 1.5), (0.0005, 0.002), 1.0  # what a remedy has to reach
 LENIENCY = 1.4  # by which a drawn run widens those ranges
 
@@ -56,6 +67,11 @@ def _case(report: Report, run: runs.Run, cause: str) -> Case:
     return table, cause, float(max(abs(p[1]).max() for p in run.params if p))
 
 
+def _depth(case: Case) -> int:
+    """Probes go by depth, since a card speaks of the first that fails and shows the smallest."""
+    return len(case[0])
+
+
 def _drawn(draw: Draw) -> Iterator[Case]:
     for depth in (3, 4, 5):
         for i in draw.rng.permutation(len(CAUSES)):
@@ -73,7 +89,11 @@ def _fixed(report: Report) -> list[Case]:
             cases.append(_case(report, runs.spoiled(run, cause, amounts[end], layer), cause))
         run = runs.sound(rng, depth).scaled(weights=weights, rate=rate)
         cases.append(_case(report, run, "sound"))
-    return cases
+    for cause, draws in ODD.items():
+        for depth, layer, seed in draws:
+            run = runs.drawn(np.random.default_rng(seed), cause, depth, layer)
+            cases.append(_case(report, run, cause))
+    return sorted(cases, key=_depth)
 
 
 def _kind(report: Array) -> str:
@@ -132,6 +152,5 @@ def _repaired(result: Any, report: Array, kept: tuple[str, float, float]) -> Rea
 def remedy(draw: Draw) -> Probes:
     cases = [(case, LENIENCY) for case in _drawn(draw)]
     cases += [(case, 1.0) for case in _fixed(draw.references["first_report"])]
-    # A card speaks of the first probe that fails, and shows the smallest.
-    for (report, cause, bias), leniency in sorted(cases, key=lambda case: len(case[0][0])):
+    for (report, cause, bias), leniency in sorted(cases, key=lambda pair: _depth(pair[0])):
         yield Probe(_kind(report), (report,), ORDINARY, (cause, bias, leniency))
