@@ -1,12 +1,11 @@
 """The figures and the tables of lesson 10."""
 
 from collections.abc import Mapping
-from html import escape
 
 import numpy as np
 
 from autograde.judge.authoring.probe import Array
-from autograde.lab import plots
+from autograde.lab import plots, tables
 
 COLUMNS = ("spread", "saturated", "dead", "gradient", "update")
 BELOW = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": 3}  # a legend's place
@@ -79,25 +78,9 @@ def layers(reports: Mapping[str, Array]) -> None:
         plots.label(ax, "hidden layer", COLUMNS[column], **BELOW)
 
 
-def _spread(value: float) -> str:
-    return f"{value:.2g}" if value < 10 else f"{value:.0f}"
-
-
 def table(title: str, report: Array) -> None:
-    """A health report, with its rows and columns named."""
-    from IPython.display import display  # the grader imports this module without IPython
-
-    head = ("layer", *COLUMNS)
-    rows = [
-        (str(i), _spread(s), f"{a:.0%}", f"{d:.0%}", f"{g:.1e}", f"{u:.1e}")
-        for i, (s, a, d, g, u) in enumerate(report, 1)
-    ]
-    top = "".join(f'<th scope="col">{name}</th>' for name in head)
-    body = "".join(
-        f'<tr><th scope="row">{layer}</th>{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>'
-        for layer, *cells in rows
-    )
-    caption = f'<caption style="text-align:left;font-weight:bold">{escape(title)}</caption>'
-    html = f"<table>{caption}<thead><tr>{top}</tr></thead><tbody>{body}</tbody></table>"
-    text = "\n".join([title, *("".join(f"{cell:>11}" for cell in row) for row in [head, *rows])])
-    display({"text/html": html, "text/plain": text}, raw=True)
+    rows = {
+        layer: (spread, f"{saturated:.0%}", f"{dead:.0%}", f"{gradient:.1e}", f"{update:.1e}")
+        for layer, (spread, saturated, dead, gradient, update) in enumerate(report, 1)
+    }
+    tables.table(title, COLUMNS, rows, corner="layer", digits=2)
