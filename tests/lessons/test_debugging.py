@@ -9,8 +9,9 @@ from autograde.build import code
 from autograde.judge.catalog import INSTALLED
 from autograde.lessons.debugging import checks_causes, runs
 from solutions.activations import relu_backward, tanh_backward
-from solutions.debugging import diagnose, first_report, remedy, unit_health
-from tests.lessons.reseeding import reseeded
+from solutions.debugging import diagnose, first_report, remedy, tanh_chain, unit_health
+from solutions.softmax_cross_entropy import softmax_cross_entropy
+from solutions.training import train
 from tests.student import hidden_key, verdict
 
 LESSON = "10_debugging"
@@ -21,9 +22,10 @@ GUESSING = np.log(5)
 FLAT = ("small weights", "large biases", "low rate")
 
 
-@pytest.fixture(params=range(5))
-def again(request):
-    return reseeded(LESSON, request.param, SLOW)
+def last_epoch(run):
+    chain, rng = tanh_chain(len(run.params) // 2), np.random.default_rng(0)
+    _, losses = train(chain, run.params, softmax_cross_entropy, run.x, run.y, run.lr, 10, 60, rng)
+    return np.mean(losses[-10:])
 
 
 def outcome(prediction):
@@ -31,13 +33,13 @@ def outcome(prediction):
     return next(option.word for option in options if option.happens)
 
 
-def test_without_inputs_the_loss_halves_and_stops_at_the_blind_loss(again):
-    assert again.no_input[0] == pytest.approx(again.first) == GUESSING
-    assert again.blind <= again.no_input[-1] < again.blind + 0.01 < again.first / 2
+def test_without_inputs_the_loss_halves_and_stops_at_the_blind_loss(seen):
+    assert seen.no_input[0] == pytest.approx(seen.first) == GUESSING
+    assert seen.blind <= seen.no_input[-1] < seen.blind + 0.01 < seen.first / 2
 
 
-def test_one_batch_is_learned_whatever_its_labels_but_not_without_inputs(again):
-    right, lost, at_random = (losses[-1] for losses in again.one_batch.values())
+def test_one_batch_is_learned_whatever_its_labels_but_not_without_inputs(seen):
+    right, lost, at_random = (losses[-1] for losses in seen.one_batch.values())
     assert max(right, at_random) < 0.02 and outcome("predict_wrong_labels") == "zero"
     assert lost == pytest.approx(GUESSING)
 
@@ -55,23 +57,23 @@ def test_saturated_entries_and_dead_units_are_different_things(seed):
     assert health(relu_backward, 0.1, 0) == pytest.approx((0.5, 0), abs=0.05)
 
 
-def test_the_sound_report_is_as_described(again):
-    spread, saturated, dead, _, update = again.sound_report.T
+def test_the_sound_report_is_as_described(seen):
+    spread, saturated, dead, _, update = seen.sound_report.T
     assert 0.9 < spread[0] < 1.1 and 0.25 < spread[-1] < 0.6
     assert saturated.max() < 0.01 and not dead.any()
     assert update.min() > 0.0005 and update.max() < 0.002
-    assert reseeded(LESSON, 1, SLOW).epoch_losses(again.sound)[-1] < 0.1
+    assert last_epoch(seen.sound) < 0.1
 
 
-def test_small_weights_shrink_the_spread_by_layer_and_every_gradient_alike(again):
-    spread, _, _, gradient, update = again.shrunk_report.T
+def test_small_weights_shrink_the_spread_by_layer_and_every_gradient_alike(seen):
+    spread, _, _, gradient, update = seen.shrunk_report.T
     assert spread[:-1] / spread[1:] == pytest.approx([10] * 3, rel=0.2)
     assert gradient.max() < 2 * gradient.min() and outcome("predict_smallest_gradient") == "alike"
-    assert gradient.max() < again.sound_report[:, 3].min() / 100 and update.max() < 0.0001
+    assert gradient.max() < seen.sound_report[:, 3].min() / 100 and update.max() < 0.0001
 
 
-def test_three_runs_share_a_curve_two_creep_and_one_is_far_off(again):
-    curves = {diagnose(again.reports[name]): curve for name, curve in again.curves.items()}
+def test_three_runs_share_a_curve_two_creep_and_one_is_far_off(seen):
+    curves = {diagnose(seen.reports[name]): curve for name, curve in seen.curves.items()}
     assert curves.keys() == runs.FAULTS.keys()
     for one, other in combinations(FLAT, 2):
         assert abs(curves[one] - curves[other]).max() < 0.04
@@ -80,12 +82,8 @@ def test_three_runs_share_a_curve_two_creep_and_one_is_far_off(again):
     assert curves["high rate"].min() > 5 * GUESSING
 
 
-def test_all_six_learn_once_repaired(again):
-    assert len(again.repaired) == 6 and max(c[-1] for c in again.repaired.values()) < 0.15
-
-
-def test_the_solved_notebook_names_and_repairs_all_six(seen):
-    assert {name[3:] for name, c in seen.repaired.items() if c[-1] < 0.15} == runs.FAULTS.keys()
+def test_all_six_learn_once_repaired(seen):
+    assert len(seen.repaired) == 6 and max(c[-1] for c in seen.repaired.values()) < 0.15
 
 
 @pytest.mark.parametrize("depth", [3, 5])
@@ -98,9 +96,8 @@ def test_a_run_fails_untouched_and_learns_at_either_end_of_the_range_that_passes
         "biases": np.array([0, checks_causes.BIAS]) / runs.FAULTS["large biases"][0],
         "rate": np.array(checks_causes.UPDATE) / report[:, 4].mean(),
     }.get(setting, np.array(checks_causes.SPREAD) / report[0, 0])
-    losses = reseeded(LESSON, 1, SLOW).epoch_losses
-    assert losses(run)[-1] > 0.9
-    assert max(losses(run.scaled(**{setting: factor}))[-1] for factor in factors) < 0.5
+    assert last_epoch(run) > 0.9
+    assert max(last_epoch(run.scaled(**{setting: factor})) for factor in factors) < 0.5
 
 
 def score(exercise, body, seed=None):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from autograde.judge.authoring.probe import Array
-from autograde.lab import plots, tables
+from autograde.lab import plots
 
 COLUMNS = ("spread", "saturated", "dead", "gradient", "update")
 BELOW = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": 3}  # a legend's place
@@ -83,4 +83,4 @@ def table(title: str, report: Array) -> None:
         layer: (spread, f"{saturated:.0%}", f"{dead:.0%}", f"{gradient:.1e}", f"{update:.1e}")
         for layer, (spread, saturated, dead, gradient, update) in enumerate(report, 1)
     }
-    tables.table(title, COLUMNS, rows, corner="layer", digits=2)
+    plots.table(title, COLUMNS, rows, corner="layer", digits=2)
