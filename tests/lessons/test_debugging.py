@@ -145,8 +145,8 @@ def test_no_fixed_dose_serves_all_runs_of_a_cause(cause):
 
 def test_answers_found_by_cycling_at_home_earn_nothing_when_graded():
     probes = INSTALLED.sheet(LESSON).keys["diagnose"].probes
-    found = {float(probe.args[0][0, 0]): probe.kept for probe in probes}
-    body = f"return {found}.get(report[0, 0], 'sound')"
+    found = {float(probe.args[0][0, 4]): probe.kept for probe in probes}
+    body = f"return {found}.get(report[0, 4], 'sound')"
     assert (score("diagnose", body), score("diagnose", body, seed=0)) == (5, 0)
 
 

@@ -1,6 +1,7 @@
 """The figures and the tables of lesson 10."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from autograde.judge.authoring.probe import Array
 from autograde.lab import plots
 
 COLUMNS = ("spread", "saturated", "dead", "gradient", "update")
-BELOW = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": 3}  # a legend's place
+BELOW: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2), "ncols": 3}
 
 
 def _course(curves: Mapping[str, Array]) -> str:
@@ -34,8 +35,10 @@ def epochs(curves: Mapping[str, Array]) -> None:
     alt = f"The mean loss in each epoch: {_course(curves)}."
     axes = plots.panels(1 + bool(high), width=4.4 if high else 6, height=3.8, alt=alt)
     for i, (name, losses) in enumerate(curves.items()):
-        style = {"color": plots.COLOURS[i], "marker": plots.MARKERS[i], "fillstyle": "none"}
-        axes[name in high].plot(range(1, len(losses) + 1), losses, "-", label=name, **style)
+        style: dict[str, Any] = {"color": plots.COLOURS[i], "marker": plots.MARKERS[i]}
+        axes[name in high].plot(
+            range(1, len(losses) + 1), losses, "-", mfc="none", label=name, **style
+        )
     axes[0].set_ylim(-0.05, 1.9)
     for ax in axes[1:]:
         ax.set_ylim(bottom=0)
