@@ -2,96 +2,84 @@
 
 import os
 import re
-import textwrap
-from html import unescape
+import tempfile
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from jinja2 import DictLoader, pass_context
-from latex2mathml.converter import convert
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
-from nbconvert import HTMLExporter
 
 from autograde import atomic
-from autograde.build import notebook as notebooks
+from autograde.build import page_body, rebuild, text
 from autograde.build.materials import OURS, BuildError
-from autograde.lab.widgets import FOR_PAGE, STILL
+from autograde.lab.widgets import FOR_PAGE
 
 CELL_SECONDS = 600
-# JupyterLab's look, without the scripts that it would fetch.
-TEMPLATE = """{% extends "lab/index.html.j2" %}
-{% block html_head_js %}{% endblock %}
-{% block html_head_js_mermaidjs %}{% endblock %}
-{% block html_head_js_mathjax %}<style>
-main { max-width: 64em; margin: auto }
-math { font-family: "Cambria Math", "STIX Two Math", "Latin Modern Math", "Noto Sans Math",
-  "DejaVu Math TeX Gyre", math; font-size: 108% }
-math[display="block"] { margin: 1em 0; overflow: auto hidden; padding: 0.2em 0 }
-</style>{% endblock %}"""
-CODE_OR_FORMULA = re.compile(r"<(code|pre)\b.*?</\1>|(\$\$?)([^$<]+)\2", re.DOTALL)
-
-
-class _Exporter(HTMLExporter):
-    """Formulas become MathML, which browsers draw with no script and so with no network."""
-
-    @pass_context
-    def markdown2html(self, context: Any, source: str) -> str:
-        return CODE_OR_FORMULA.sub(_mathml, super().markdown2html(context, source))
-
-
-def _mathml(found: re.Match[str]) -> str:
-    code, dollars, latex = found.groups()
-    if code:
-        return found[0]
-    spaced = re.sub(r"\\(log|ln|sin|cos|tanh) ", r"\\\1\\,", unescape(latex))  # or else "logp"
-    return convert(spaced, display="block" if dollars == "$$" else "inline")
+MADE_HERE = '<meta name="generator" content="autograde build">'
 
 
 def execute(path: Path, for_page: bool = False) -> nbformat.NotebookNode:
     """Run a notebook in a fresh kernel, in its own folder."""
     book = nbformat.read(path, as_version=4)
     resources = {"metadata": {"path": str(path.parent)}}
-    # Without the widgets' state, pages show the static figures.
     NotebookClient(
         book, timeout=CELL_SECONDS, resources=resources, store_widget_state=False
     ).execute(env=os.environ | ({FOR_PAGE: "1"} if for_page else {}))
     return book
 
 
-def _quoted(answer: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    text = textwrap.indent(f"**A model answer.** {answer.source}", "> ", lambda line: True)
-    return nbformat.v4.new_markdown_cell(text)
+def _render(template: str, **fields: Any) -> str:
+    loader = PackageLoader("autograde.build")
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    return environment.get_template(template).render(made_here=MADE_HERE, **fields)
+
+
+def _title(lesson: str) -> str:
+    first = text.parts(OURS, lesson)[0]
+    assert isinstance(first, text.Prose)
+    return re.sub(r"^# ", "", first.source.partition("\n")[0])
 
 
 def page(book: nbformat.NotebookNode, lesson: str) -> str:
+    """`book` is the lesson's solved notebook, executed for a page."""
     names = OURS.catalog.lesson_names()
-    links = [f"**{n}**" if n == lesson else f"[{n}]({n}.html)" for n in names]
-    answers = {item.answer_cell for item in notebooks.edition(OURS, lesson).of_kind("written")}
-    menu = " · ".join(links)
-    top, bottom = (nbformat.v4.new_markdown_cell(menu) for _ in range(2))
-    cells = [_quoted(cell) if cell.id in answers else cell for cell in book.cells]
-    for cell in (cell for cell in cells if cell.cell_type == "code"):
-        cell.outputs = [
-            o for o in cell.outputs if STILL not in o.get("data", {}).get("text/html", "")
-        ]
-    linked = nbformat.v4.new_notebook(cells=[top, *cells, bottom], metadata=book.metadata)
-    exporter = _Exporter(
-        extra_loaders=[DictLoader({"page.html.j2": TEMPLATE})],
-        template_file="page.html.j2",
-        exclude_input_prompt=True,
-        exclude_output_prompt=True,
-    )
-    html, _ = exporter.from_notebook_node(linked, {"metadata": {"name": lesson}})
-    return str(html)
+    place = names.index(lesson)
+    around = {"prev": names[:place][-1:], "next": names[place + 1 :][:1]}
+    links = {way: (f"{n}.html", _title(n)) for way, found in around.items() for n in found}
+    body = page_body.body(book.cells, OURS, lesson)
+    return _render("lesson.html", title=_title(lesson), body=body, links=links)
+
+
+def _page_of(notebook: Path) -> str:
+    try:
+        return page(execute(notebook, for_page=True), notebook.stem)
+    except CellExecutionError as error:
+        raise BuildError(f"{notebook.name} stops with {error.ename}: {error.evalue}") from None
 
 
 def write_page(notebook: Path) -> Path:
-    target = notebook.with_suffix(".html")
-    try:
-        book = execute(notebook)
-    except CellExecutionError as error:
-        raise BuildError(f"{notebook} stops with {error.ename}: {error.evalue}") from None
-    atomic.write(target, page(book, notebook.stem))
+    """Beside a solved notebook."""
+    atomic.write(target := notebook.with_suffix(".html"), _page_of(notebook))
     return target
+
+
+def write_pages(folder: Path, openings: Mapping[str, Any], force: bool) -> Iterator[Path]:
+    """`openings` has each lesson's `title`, `question` and `length`, for the index.
+
+    The notebooks are run elsewhere, since those in `folder` may be a learner's.
+    """
+    targets = {name: folder / f"{name}.html" for name in [*openings, "index"]}
+    for path in targets.values():
+        if path.exists() and not force and MADE_HERE.encode() not in path.read_bytes():
+            raise BuildError(f"{path} may be someone's work. Move it, or name another folder.")
+    for lesson in openings:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as aside:
+            (notebook,) = rebuild.write_notebooks(Path(aside), [lesson], "solved")
+            atomic.write(targets[lesson], _page_of(notebook))
+        yield targets[lesson]
+    title = "Multilayer perceptrons in NumPy"
+    atomic.write(targets["index"], _render("index.html", title=title, openings=openings))
+    yield targets["index"]

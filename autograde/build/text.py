@@ -6,6 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from autograde.build import code
 from autograde.build.materials import BuildError, Materials, where
@@ -39,9 +40,11 @@ class Question:
 
 
 Part = Prose | Given | Slot | Question
+# It marks the paragraph below it, which the solved pages leave out. No notebook holds the mark.
+NOTEBOOK_ONLY = re.compile(r"^[ \t]*<!--\s*notebook[ -]only\s*-->\s*", re.MULTILINE | re.I)
 
 
-def _path(materials: Materials, lesson: str) -> Path:
+def path_of(materials: Materials, lesson: str) -> Path:
     paths = [source.path / "lesson.md" for source in materials.catalog.sources(lesson)]
     return next(filter(Path.exists, reversed(paths)), paths[0])
 
@@ -54,23 +57,30 @@ def _at(path: Path, snippet: str, lines_above: int = 0) -> str:
 
 
 @cache
-def parts(materials: Materials, lesson: str) -> list[Part]:
+def _cells(materials: Materials, lesson: str) -> list[Any]:
     import jupytext  # slow to import
 
-    path, exercises = _path(materials, lesson), materials.catalog.lesson(lesson).exercises
+    path = path_of(materials, lesson)
+    return list(jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="md").cells)
+
+
+@cache
+def parts(materials: Materials, lesson: str) -> list[Part]:
+    path, exercises = path_of(materials, lesson), materials.catalog.lesson(lesson).exercises
     found: list[Part] = []
-    for cell in jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="md").cells:
+    for cell in _cells(materials, lesson):
         _require_sound_regions(path, cell.metadata, cell.source)
+        source = _unmarked(cell.source)
         if "exercise" in cell.metadata:
-            steps = re.split(r"^\d+\. ", cell.source, flags=re.MULTILINE)[1:]
+            steps = re.split(r"^\d+\. ", source, flags=re.MULTILINE)[1:]
             hints = [re.sub(r"\n +", "\n", step).strip() for step in steps]
             found.append(Slot(cell.metadata.exercise, hints))
         elif "question" in cell.metadata:
-            found.append(_question(path, cell.metadata, cell.source))
+            found.append(_question(path, cell.metadata, source))
         elif cell.cell_type == "code":
             found.append(Given(cell.source))
-        elif cell.source.strip():  # a new cell for each section
-            sections = re.split(r"\n+(?=## )", cell.source.strip())
+        elif source.strip():  # a new cell for each section
+            sections = re.split(r"\n+(?=## )", source.strip())
             found += [Prose(section) for section in sections]
     if not found or not isinstance(found[0], Prose):
         raise BuildError(f"{path}, line 1: a lesson begins with its title and some text")
@@ -91,6 +101,31 @@ def parts(materials: Materials, lesson: str) -> list[Part]:
                 "there or, if it is only for older notebooks, declare it with retired=True"
             )
     return found
+
+
+def _unmarked(source: str) -> str:
+    """A mark also ends the paragraph above it."""
+    first, *marked = NOTEBOOK_ONLY.split(source)
+    for piece in marked:
+        first = f"{first.rstrip()}\n\n{piece}"
+    return first
+
+
+def notebook_only(materials: Materials, lesson: str) -> list[str]:
+    """The paragraphs that make sense only in a live notebook."""
+    texts = (cell.source for cell in _cells(materials, lesson) if cell.cell_type == "markdown")
+    marked = (piece for source in texts for piece in NOTEBOOK_ONLY.split(source)[1:])
+    return [re.split(r"\n\s*\n", piece)[0].strip() for piece in marked if piece]
+
+
+def given_code(materials: Materials, lesson: str) -> list[ast.Module]:
+    """The code cells, whose lines are numbered as in the file."""
+    whole, start, trees = path_of(materials, lesson).read_text(encoding="utf-8-sig"), 0, []
+    earlier(materials, lesson)  # which tells of a syntax error
+    for part in (part for part in parts(materials, lesson) if isinstance(part, Given)):
+        start = max(whole.find(f"\n{part.source}\n```", start) + 1, start)
+        trees.append(ast.increment_lineno(ast.parse(part.source), whole.count("\n", 0, start)))
+    return trees
 
 
 def _require_sound_regions(path: Path, metadata: dict[str, str], source: str) -> None:
@@ -124,7 +159,7 @@ def questions(materials: Materials, lesson: str) -> list[Question]:
 @cache
 def earlier(materials: Materials, lesson: str) -> dict[str, str]:
     """The functions of earlier lessons that this one's answers and given code call."""
-    path, own = _path(materials, lesson), materials.references(lesson)
+    path, own = path_of(materials, lesson), materials.references(lesson)
     homes = materials.homes(materials.lessons_before(lesson))
     for name in own.keys() & homes.keys():
         # A later edition of ours may come to use a name that a course's own lesson has.

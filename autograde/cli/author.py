@@ -31,7 +31,7 @@ def build(
     html: Annotated[
         bool, Option("--html", help="With --solved: also run them into pages.")
     ] = False,
-    force: Annotated[bool, Option("--force", help="Replace notebooks that hold work.")] = False,
+    force: Annotated[bool, Option("--force", help="Replace files that hold work.")] = False,
 ) -> None:
     """Rebuild notebooks/ and the stored answers from the lessons and the references."""
     from autograde.build import rebuild
@@ -42,7 +42,9 @@ def build(
     for line in rebuild.rebuild(solved, force):
         say(line)
     if html and solved:
-        from autograde.build.pages import write_page
+        from autograde.build.pages import write_pages
+        from autograde.course.start_page import opening
 
-        for lesson in INSTALLED.lesson_names():
-            say(f"Wrote {write_page(solved / f'{lesson}.ipynb')}")
+        openings = {lesson: opening(lesson) for lesson in INSTALLED.lesson_names()}
+        for path in write_pages(solved, openings, force):
+            say(f"Wrote {path}")

@@ -1,16 +1,21 @@
 """A verdict as people see it: HTML for notebooks and pages, plain text for terminals."""
 
 import re
+from collections.abc import Iterator
 from html import escape
 from itertools import groupby, zip_longest
 
-from autograde.judge.scoring.verdict import Evidence, Grid, Verdict
+import numpy as np
+
+from autograde.judge.scoring.verdict import Evidence, Grid, Verdict, place_in_words
 
 # Text keeps the page's colour and the tints are translucent, so cards suit light and dark themes.
 GREEN, GREY, AMBER, RED, BLUE = "0,158,115", "136,136,136", "230,159,0", "213,94,0", "86,150,220"
 _TINTS = {"passed": GREEN, "not_attempted": GREY, "failed": AMBER, "error": RED, "timeout": RED}
 _MONO = "font-family:var(--jp-code-font-family,monospace);font-size:92%"
 _CODE = f"{_MONO};background:rgba({GREY},.18);color:inherit;padding:0 .25em;border-radius:3px"
+_YOURS = re.compile(r"your (.+?)(?: \(([\d, ]+)\).*)?")  # a grid's label: a name, and a shape
+MOST_NAMED = 3  # of the entries that differ
 
 
 def prose(text: str) -> str:
@@ -70,10 +75,33 @@ def folded(summary: str, body: str, open: bool) -> str:
 
 
 def _evidence(evidence: Evidence) -> str:
-    return "".join(
-        f'<div style="overflow-x:auto">{"".join(map(_table, tables))}</div>'
-        for tables in [evidence.inputs, *evidence.pairs]
-    )
+    def row(tables: list[Grid]) -> str:
+        return f'<div style="overflow-x:auto">{"".join(map(_table, tables))}</div>'
+
+    pairs = ("".join(map(paragraph, _differences(*pair))) + row(pair) for pair in evidence.pairs)
+    return row(evidence.inputs) + "".join(pairs)
+
+
+def _differences(expected: Grid, yours: Grid) -> Iterator[str]:
+    """In words, what the marks in the grids show."""
+    named = _YOURS.fullmatch(yours.label)
+    if not named:  # measurements: each row of `expected` has a name and a target
+        for row, _ in yours.marked:
+            name, target = expected.rows[row]
+            yield f"This is wrong: {name}. Yours is {yours.rows[row][0]}, expected {target}."
+        return
+    name, shape = named[1], [int(size) for size in re.findall(r"\d+", named[2] or "")]
+    for row, column in yours.marked[:MOST_NAMED]:
+        what = f"`{name}`"
+        if shape:
+            index = [int(i) for i in np.unravel_index(row * shape[-1] + column, shape)]
+            what = f"`{name}{index}`"
+            if len(shape) <= 2:
+                what = f"The entry {place_in_words(index)} (in NumPy, {what})"
+        got, right = yours.rows[row][column], expected.rows[row][column]
+        yield f"{what} is wrong: yours is {got}, expected {right}."
+    if (more := len(yours.marked) - MOST_NAMED) > 0:
+        yield f"So {'is' if more == 1 else 'are'} {more} more of the entries shown."
 
 
 def _table(table: Grid) -> str:
@@ -88,10 +116,11 @@ def _table(table: Grid) -> str:
         for r, row in enumerate(table.rows)
     )
     style = f"{_MONO};color:inherit;border-collapse:collapse;margin:0;table-layout:auto"
+    above = "caption-side:top;text-align:left;white-space:nowrap;color:inherit;padding:0"
     return (
         '<div style="display:inline-block;vertical-align:top;margin:.5em 1.5em 0 0">'
-        f'<div style="font-size:90%;border-bottom:1px solid rgba({GREY},.6)">'
-        f'{escape(table.label)}</div><table style="{style}">{rows}</table></div>'
+        f'<table style="{style}"><caption style="{above};border-bottom:1px solid rgba({GREY},.6)">'
+        f"{escape(table.label)}</caption>{rows}</table></div>"
     )
 
 
@@ -101,6 +130,7 @@ def text(verdict: Verdict) -> str:
     if verdict.evidence and not verdict.mistake:
         lines.append(f"The smallest input that fails: {verdict.evidence.kind}")
         for tables in [*([table] for table in verdict.evidence.inputs), *verdict.evidence.pairs]:
+            lines += _differences(*tables) if len(tables) == 2 else []
             columns = [_lines(table) for table in tables]
             width = max(map(len, columns[0])) + 4
             rows = zip_longest(*columns, fillvalue="")

@@ -1,6 +1,7 @@
 """A figure with controls keeps the values that it was made with, and says when it cannot draw."""
 
 import json
+import re
 import sys
 
 import ipywidgets
@@ -9,8 +10,9 @@ import pytest
 from IPython import display
 
 from autograde import lab
+from autograde.lab import plots
 from autograde.lab.freezing import frozen
-from autograde.lab.widgets import VIEW
+from autograde.lab.widgets import FOR_PAGE, SETTINGS, VIEW
 from tests.course.staff import saved, solved
 from tests.lab.kernels import kernel_in, sources
 from tests.student import kernel
@@ -62,6 +64,27 @@ def test_without_ipywidgets_there_is_just_the_picture(shown, monkeypatch):
     lab.explore(lambda n: plt.plot([0, n]), n=([0, 1], 1))
     (bundle,) = json.loads(json.dumps(shown))
     assert bundle.keys() == {"text/html", "text/plain"} and "<img" in bundle["text/html"]
+
+
+def test_only_for_a_page_is_each_discussed_setting_drawn(shown, monkeypatch):
+    def draw(step_size, kind):
+        plots.table(f"{kind} at {step_size}", [], {})
+
+    controls = {"step_size": ([0.5, 2.0], 0.5), "kind": (["ReLU", "tanh"], "ReLU")}
+    discussed = [{"kind": "tanh"}, {"step_size": 2}]
+    lab.explore(draw, discussed, **controls)
+    monkeypatch.setenv(FOR_PAGE, "1")
+    lab.explore(draw, discussed, **controls)
+    lab.explore(draw, **controls)
+    live, listed, unlisted = (bundle.get(SETTINGS) for bundle in shown[::2])
+    assert live is None
+    assert [
+        (name, re.search(">([^<]+)</caption", html)[1]) for name, html in listed + unlisted
+    ] == [
+        ("step size = 0.5, kind = tanh", "tanh at 0.5"),
+        ("step size = 2, kind = ReLU", "ReLU at 2"),
+        ("step size = 0.5, kind = ReLU", "ReLU at 0.5"),
+    ]
 
 
 def test_a_figure_under_an_experiment_that_was_waiting_names_the_cell_to_run(tmp_path):

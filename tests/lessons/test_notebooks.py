@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 
 import nbformat
 import pytest
@@ -11,6 +12,7 @@ from autograde.build import code, keys, notebook, pages, rebuild, text
 from autograde.build.materials import OURS
 from autograde.judge.catalog import INSTALLED
 from autograde.lab.outline import OPENING
+from autograde.lab.widgets import SETTINGS
 from autograde.submission.given import cell_id
 from tests.lessons.running import run, solved
 
@@ -55,15 +57,53 @@ def test_after_all_cells_each_figure_still_draws_from_its_own_values(lesson):
     assert done.values.redrawn == [("", True, True)] * count
 
 
-def test_its_page_has_figures_formulas_and_links_and_fetches_nothing(lesson):
+@cache
+def page_of(lesson):
     html = pages.page(nbformat.v4.new_notebook(cells=solved(lesson).cells), lesson)
-    page = BeautifulSoup(html, "html.parser")
-    others = {f"{name}.html" for name in INSTALLED.lesson_names() if name != lesson}
-    assert {a["href"] for a in page.select("a") if a["href"][0] != "#"} == others
+    return BeautifulSoup(html, "html.parser")
+
+
+def test_its_page_has_figures_formulas_and_links_and_fetches_nothing(lesson):
+    page, names = page_of(lesson), INSTALLED.lesson_names()
+    following = [f"{name}.html" for name in names if name > lesson][:1]
+    assert [a["href"] for a in page.select("a[rel=next]")] == following
+    files = {a["href"] for a in page.select("a") if a["href"][0] != "#"}
+    assert {"index.html"} < files <= {f"{name}.html" for name in [*names, "index"]}
     assert {tag["src"][:14] for tag in page.select("[src]")} == {"data:image/png"}
-    assert page.select("math")
-    assert not [t for t in page.select(".jp-RenderedMarkdown") if {"$", "\\"} & {*t.text}]
-    assert len(page.select("blockquote")) == len(text.questions(OURS, lesson))
+    assert not page.select("script, link") and "url(" not in page.style.text
+    assert page.select("math") or "$" not in text.path_of(OURS, lesson).read_text(encoding="utf-8")
+    assert not [t for t in page.select("p, li, td, th") if {"$", "\\"} & {*t.text}]
+    assert len(page.select("blockquote > p > strong:-soup-contains('A model answer.')")) == len(
+        text.questions(OURS, lesson)
+    )
+
+
+def test_its_page_leaves_out_what_is_for_the_notebook(lesson):
+    said = page_of(lesson).main.text
+    for unwanted in ("import autograde.lab", "lab.begin(", "if ready(", "Your score", "summary()"):
+        assert unwanted not in said
+    for card in page_of(lesson).select(".autograde-card"):
+        assert not card.text.endswith(": passed")
+    assert "notebook only" not in notebook.dumps(notebook.edition(OURS, lesson).notebook())
+
+
+def test_its_page_shows_each_kind_of_item_and_each_discussed_setting(lesson):
+    page, edition = page_of(lesson), notebook.edition(OURS, lesson)
+    blocks = [block.text.strip() for block in page.select("pre")]
+    for item in edition.of_kind("repair"):
+        assert blocks[blocks.index(item.blank) + 1].endswith(item.answer)
+    for item in [*edition.of_kind("function"), *edition.of_kind("numbers")]:
+        assert f"{item.prompt}\n{item.answer}" in blocks
+    for item, shown in zip(edition.of_kind("prediction"), page.select(".prediction"), strict=True):
+        options = list(INSTALLED.lesson(lesson).exercises[item.id].declared())
+        (outcome,) = (each.text.replace("`", "") for each in options if each.happens)
+        assert len(shown.select("li")) == len(options)
+        assert f"What happens: {outcome}" in shown.select_one("details:not([open])").text
+    settings = [
+        each for o in solved(lesson).outputs() for each in o.get("data", {}).get(SETTINGS, [])
+    ]
+    assert settings
+    assert [c.text for c in page.select("figcaption")] == [f"With {name}" for name, _ in settings]
 
 
 def test_the_untouched_notebook_runs_to_zero_without_a_traceback(lesson, tmp_path):

@@ -72,10 +72,15 @@ def _values(trial: Trial, case: Case) -> Iterator[list[Grid]]:
             if not same(actual, expected, tolerance):
                 array = None if is_nested(expected) else fitted(actual, np.shape(expected))
                 differs = None if array is None else ~close(array, np.asarray(expected), tolerance)
-                yield [
-                    _table(f"expected {name}{path}", expected, differs),
-                    _table(f"your {name}{path}", actual, differs),
-                ]
+                yield (pair := _pair(f"{name}{path}", expected, actual, differs))
+                if array is not None and not pair[1].marked:  # what differs is out of sight
+                    for index in np.argwhere(np.asarray(differs))[:1].tolist():
+                        entries = np.asarray(expected)[tuple(index)], array[tuple(index)]
+                        yield _pair(f"{name}{path}{index}", *entries, True)
+
+
+def _pair(name: str, expected: Any, actual: Any, differs: Any) -> list[Grid]:
+    return [_table(f"expected {name}", expected, differs), _table(f"your {name}", actual, differs)]
 
 
 def _readings(case: Case) -> Iterator[list[Grid]]:

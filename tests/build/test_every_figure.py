@@ -1,0 +1,65 @@
+"""A lesson's figures need text alternatives, and its text can be for the notebook alone."""
+
+import nbformat
+import pytest
+
+from autograde.build import new_lesson, notebook, page_body
+from autograde.build.alts import require_alts
+from autograde.build.materials import BuildError, of_course
+
+LESSON = "20_own"
+HEAD = "import matplotlib.pyplot as plt\nfrom autograde.lab import plots\n\n\ndef draw(x):\n    "
+
+
+def own_lesson(folder, figures="pass", text=""):
+    new_lesson.start(LESSON, folder)
+    (folder / "own" / "figures.py").write_text(HEAD + figures, encoding="utf-8")
+    with open(folder / "own" / "lesson.md", "a", encoding="utf-8") as file:
+        file.write(text)
+    return of_course(folder)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "plots.panels(2)",
+        "plots.panels(alt=' ')",
+        "plt.subplots()",
+        "plt.plot(x)",
+        "plots.panels(alt='A line.'), plt.figure()",
+        "from matplotlib.figure import Figure as F; F()",
+        "from autograde.lab.plots import panels; panels()",
+    ],
+)
+def test_a_figure_without_an_alt_is_named_by_file_and_line(tmp_path, line):
+    with pytest.raises(BuildError, match=r"figures\.py, line 6: this figure has no text alt"):
+        require_alts(own_lesson(tmp_path, line), LESSON)
+
+
+def test_so_is_one_in_the_text(tmp_path):
+    cells = (
+        "\n```python\nfrom matplotlib import pyplot\n```\n\n```python\nn = 1\npyplot.hist(n)\n```\n"
+    )
+    materials = own_lesson(tmp_path, text=cells)
+    lines = (tmp_path / "own" / "lesson.md").read_text(encoding="utf-8").split("\n")
+    with pytest.raises(BuildError, match=rf"lesson\.md, line {lines.index('pyplot.hist(n)') + 1}:"):
+        require_alts(materials, LESSON)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["plots.panels(alt=f'{x} lines.'), plt.plot(x)", "plt.get_cmap(x), plt.Circle(x)"],
+)
+def test_described_figures_and_helpers_pass(tmp_path, line):
+    assert require_alts(own_lesson(tmp_path, line), LESSON) is None
+
+
+def test_a_marked_paragraph_is_in_the_notebook_and_not_on_the_page(tmp_path):
+    text = "\nBefore.\n<!-- notebook only -->\nPress **Shift**\nand Enter.\n\nAfter.\n"
+    materials = own_lesson(tmp_path, text=text)
+    book = nbformat.from_dict(notebook.edition(materials, LESSON).notebook("solved"))
+    assert "Before.\n\nPress **Shift**\nand Enter.\n\nAfter." in [c.source for c in book.cells]
+    assert page_body.body(book.cells, materials, LESSON).split()[-2:] == [
+        "<p>Before.</p>",
+        "<p>After.</p>",
+    ]
