@@ -35,8 +35,7 @@ def test_the_wrong_entry_is_named_with_both_values(shape, wrong, said):
     lesson.exercise(points=1, returns="dW")(told)
     right, theirs = np.full(shape, 1.5), np.full(shape, 1.5)
     theirs[wrong] = 3
-    key = Key.__new__(Key)
-    vars(key).update(parameters=["x"], probes=[probe("a case", right)], expected=[(right,)])
+    key = Key(["x"], [probe("a case", right)], [(right,)])
     trial = Trial.of(lesson.exercises["told"], key, [Outcome(theirs)])
     for text in told(evidence(trial)):
         assert said in text and "yours is 3, expected 1.5." in text

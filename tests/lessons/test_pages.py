@@ -1,5 +1,7 @@
 """The solved pages: in a learner's folder, and on a phone."""
 
+import re
+
 import matplotlib.pyplot as plt
 import nbformat
 import pytest
@@ -15,10 +17,11 @@ from tests.lessons.running import solved
 
 # Code of which some part can be neither seen nor scrolled to.
 CUT_OFF = """() => [...document.querySelectorAll("pre")].filter(pre => {
-  pre.scrollLeft = 1e5;
+  if (getComputedStyle(pre).overflowX === "auto") pre.scrollLeft = 1e5;
   const text = document.createRange();
   text.selectNodeContents(pre);
-  return text.getBoundingClientRect().right > Math.min(innerWidth, pre.getBoundingClientRect().right) + 1;
+  const edge = Math.min(innerWidth, pre.getBoundingClientRect().right);
+  return text.getBoundingClientRect().right > edge + 1;
 }).length"""
 
 
@@ -41,7 +44,7 @@ def test_a_learners_folder_gets_solved_pages_and_keeps_its_work(tmp_path, monkey
     assert [a["href"] for a in index.select("a")] == [f"{name}.html" for name in lessons]
     for entry in index.select("li"):
         title, question, length = entry.stripped_strings
-        assert " · " in title and question.endswith("?") and "minutes" in length
+        assert " · " in title and question.endswith("?") and re.search("minutes|hour", length)
 
     (own := tmp_path / f"{LESSON}.html").write_text("My export.")
     with pytest.raises(BuildError, match=f"{LESSON}.html may be someone's work"):
