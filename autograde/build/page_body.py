@@ -22,6 +22,7 @@ from autograde.lab.widgets import SETTINGS, STILL
 CODE_OR_FORMULA = re.compile(r"<(code|pre)\b.*?</\1>|(\$\$?)([^$<]+)\2", re.DOTALL)
 FIGURE = re.compile(r'<div class="autograde-figure" data-least-width="(\d+)">(<img[^>]*>)</div>')
 TABLE = re.compile(r"<table>.*?</table>", re.DOTALL)
+EMPTY_SECTION = re.compile(r"<h2\b(?:(?!</h2>).)*</h2>\s*(?=<h2\b)")
 SCROLLS = 'class="scrolls" tabindex="0"'  # so that the arrow keys reach it
 
 
@@ -40,7 +41,7 @@ def body(cells: Sequence[Any], materials: Materials, lesson: str) -> str:
             pieces.append(_markdown(_without(dropped, part.source)))
         else:
             pieces += [_code(_ungated(part)), *map(_output, by_id[part.id].outputs)]
-    return "\n".join(filter(None, pieces))
+    return EMPTY_SECTION.sub("", "\n".join(filter(None, pieces)))
 
 
 def _without(paragraphs: Sequence[str], source: str) -> str:
@@ -117,13 +118,20 @@ def _prediction(declared: Any) -> str:
     )
     first, *rest = (inspect.getdoc(declared) or "").split("\n\n")
     asked = f"<p><b>Predict.</b> {card.prose(first)}</p>" + "".join(
-        _code(textwrap.dedent(each)) if each.startswith(" ") else f"<p>{card.prose(each)}</p>"
+        _code(textwrap.dedent(each)) if _is_code(each) else f"<p>{card.prose(each)}</p>"
         for each in rest
     )
     return (
         f'<div class="prediction">{asked}<ol type="a">{choices}</ol>'
         f"<details><summary>Choose one, and then open this</summary>{told}</details></div>"
     )
+
+
+def _is_code(paragraph: str) -> bool:
+    try:
+        return paragraph.startswith(" ") or bool(ast.parse(paragraph).body)
+    except SyntaxError:
+        return False
 
 
 def _output(output: Any) -> str:

@@ -84,8 +84,9 @@ def _header(name: str, scope: str, side: str) -> str:
 
 def _table(caption: str, rows: Sequence[str], head: str = "") -> str:
     body = "".join(f'<tr style="background:none">{row}</tr>' for row in rows)
+    above = _CAPTION + ";white-space:nowrap" * (len(caption) < 32)  # keeps neighbours' rows level
     return (
-        f'<table style="{_TABLE}"><caption style="{_CAPTION}">{escape(caption)}</caption>'
+        f'<table style="{_TABLE}"><caption style="{above}">{escape(caption)}</caption>'
         f"{head and f'<thead><tr>{head}</tr></thead>'}<tbody>{body}</tbody></table>"
     )
 

@@ -56,10 +56,11 @@ def test_described_figures_and_helpers_pass(tmp_path, line):
 
 def test_a_marked_paragraph_is_in_the_notebook_and_not_on_the_page(tmp_path):
     text = "\nBefore.\n<!-- notebook only -->\nPress **Shift**\nand Enter.\n\nAfter.\n"
+    text = f"\n## Keys\n\n<!-- notebook only -->\nClick.\n\n## More\n{text}"
     materials = own_lesson(tmp_path, text=text)
     book = nbformat.from_dict(notebook.edition(materials, LESSON).notebook("solved"))
-    assert "Before.\n\nPress **Shift**\nand Enter.\n\nAfter." in [c.source for c in book.cells]
-    assert page_body.body(book.cells, materials, LESSON).split()[-2:] == [
-        "<p>Before.</p>",
-        "<p>After.</p>",
+    assert "## More\n\nBefore.\n\nPress **Shift**\nand Enter.\n\nAfter." in [
+        c.source for c in book.cells
     ]
+    html = page_body.body(book.cells, materials, LESSON)
+    assert html.split()[-2:] == ["<p>Before.</p>", "<p>After.</p>"] and "Keys" not in html
