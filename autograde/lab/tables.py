@@ -54,7 +54,7 @@ def table(
 def _entry(value: Any, digits: int) -> str:
     if not isinstance(value, float | np.floating):
         return str(value)
-    is_long = 10**digits <= abs(value) < 1e6  # 1234 reads better than 1.23e+03
+    is_long = 10**digits <= abs(float(value)) < 1e6  # 1234 reads better than 1.23e+03
     return (f"{value:.0f}" if is_long else f"{value + 0:.{digits}g}").replace("-", "−")
 
 

@@ -63,4 +63,4 @@ def test_a_marked_paragraph_is_in_the_notebook_and_not_on_the_page(tmp_path):
         c.source for c in book.cells
     ]
     html = page_body.body(book.cells, materials, LESSON)
-    assert html.split()[-2:] == ["<p>Before.</p>", "<p>After.</p>"] and "Keys" not in html
+    assert "".join(html.split()).endswith("<p>Before.</p><p>After.</p>") and "Keys" not in html
