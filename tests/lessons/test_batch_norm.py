@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from autograde.lessons.batch_norm.figures import drift, spread
+
 LESSON = "07_batch_norm"
 pytestmark = pytest.mark.xdist_group(LESSON)
 
@@ -36,17 +38,38 @@ def test_dx_agrees_and_its_columns_add_up_to_zero(seen):
     np.testing.assert_allclose(seen.derived.sum(axis=0), 0, atol=1e-12)
 
 
-def test_batch_norm_reaches_90_percent_in_a_few_epochs_not_dozens(seen):
-    first = {name: np.argmax(np.array(right) > 0.9) + 1 for name, right in seen.right.items()}
-    assert 1 < first["with"] <= 5 and first["without"] >= 24
+def test_the_gradient_grows_by_a_fifth_at_each_layer_with_batch_norm_alone(seen):
+    without, with_it = (sizes[0] / sizes[-1] for sizes in seen.dW_sizes.values())
+    assert 1 / 4 < without < 4 and with_it > 100
+    share_that_is_not_mean = 1 - 1 / np.pi  # of the mean square of ReLU(a standard normal)
+    assert with_it ** (1 / 29) == pytest.approx(share_that_is_not_mean**-0.5, abs=0.03)
 
 
-def test_the_sigmoids_inputs_spread_out_without_batch_norm_alone(seen):
-    def growth(name):
-        low, _, high = np.transpose(seen.percentiles[name], (1, 0, 2))
-        return np.median((high - low)[-1] / (high - low)[4])
+def epochs_to_90_percent(seen):
+    return [np.flatnonzero(np.array(right) > 0.9)[0] + 1 for right in seen.right.values()]
 
-    assert growth("without") > 10 and growth("with") < 1.5
+
+def test_batch_norm_needs_a_few_epochs_a_fair_start_ten_and_a_poor_one_dozens(seen):
+    poor, normalised, fair = epochs_to_90_percent(seen)
+    assert normalised <= 4 and normalised < fair <= 11 and poor >= 24
+
+
+def test_the_plain_networks_inputs_spread_out_and_batch_norms_change_far_less(seen):
+    plain, normalised = seen.percentiles["plain"], seen.percentiles["batch norm"]
+    assert spread(plain)[0] < 0.1 and spread(plain)[-1] > 10 * spread(plain)[0]
+    assert drift(normalised[4:]).max() < drift(plain[4:]).max() / 3
+
+
+def test_the_network_that_drifts_further_learns_sooner(seen):
+    poor, fair = (drift(seen.percentiles[name]) for name in ("plain", "plain, weights × 4"))
+    until = epochs_to_90_percent(seen)[-1]
+    assert (fair[2:until] > poor[2:until]).all()
+
+
+def test_the_poor_starts_spread_grows_before_its_accuracy_does(seen):
+    apart = spread(seen.percentiles["plain"])
+    halfway = np.flatnonzero(np.array(seen.right["plain"]) > 0.5)[0]
+    assert apart[halfway] > 10 * apart[0]
 
 
 def test_only_training_mode_suffers_from_small_batches(seen):

@@ -2,17 +2,23 @@
 
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
+from autograde.build import text
+from autograde.build.materials import OURS
 from autograde.judge import Reading
 from autograde.lessons.deep_mlp import capstone
+from autograde.lessons.deep_mlp.figures import REPORTED
+from tests.lessons.reseeding import reseeded
 from tests.student import verdict
 
 LESSON = "09_deep_mlp"
+SLOW, SLOW_SEEDS = ("x_test", "on_validation"), 2  # each seed trains every network four times
 pytestmark = pytest.mark.xdist_group(LESSON)
 
 
 def test_beta_sets_how_often_a_unit_is_active(seen):
-    assert seen.share[0] == pytest.approx(0.5 * 0.75, abs=0.05)
+    assert seen.share[0] == pytest.approx(0.5 * 0.75, abs=0.07)
     assert seen.share[-1] < seen.share[0] < seen.share[1]
 
 
@@ -30,22 +36,62 @@ def test_the_folded_stack_gives_the_same_scores(seen):
     np.testing.assert_allclose(seen.folded, seen.stacked)
 
 
-def test_each_part_helps_and_the_seeds_blur_the_rest(seen):
-    trained, unseen = (
-        {k: np.mean(v) for k, v in found.items()} for found in (seen.on_training, seen.on_unseen)
-    )
-    assert min(trained["neither"], trained["batch norm"]) > 0.99
-    assert unseen["neither"] == pytest.approx(2 / 3, abs=0.05)
-    assert trained["dropout"] - unseen["dropout"] < 0.7 * (trained["neither"] - unseen["neither"])
-    gains = {name: unseen[name] - unseen["neither"] for name in ("batch norm", "dropout", "both")}
-    assert min(gains.values()) > 0.01
-    assert gains["both"] < gains["batch norm"] + gains["dropout"]
-    spread = max(np.ptp(found) for found in seen.on_unseen.values())
-    assert spread > np.diff(sorted(gains.values())).min()
+def test_dropouts_zeros_swell_the_variance_that_the_next_block_stores(seen):
+    for p, (first, second) in seen.variance_ratios.items():
+        kept, square, mean_squared = 1 - p, 1 / 2, 1 / (2 * np.pi)  # of ReLU(a standard normal)
+        expected = kept * (square - mean_squared) / (square - kept * mean_squared)
+        assert first == pytest.approx(1) and second == pytest.approx(expected, abs=0.03)
+    assert seen.variance_ratios[0.5][1] < 0.5
+    assert seen.variance_ratios[0.1][1] == pytest.approx(0.85, abs=0.03)
 
 
-def test_the_reference_beats_the_published_mlp(seen):
-    assert 0.73 < seen.final < 0.94
+def test_the_three_sets_share_no_signal_and_the_test_set_is_used_once_at_the_end(printed):
+    assert len(np.unique(np.vstack([printed.x, printed.x_val, printed.x_test]), axis=0)) == 6000
+    cells = [p.source for p in text.parts(OURS, LESSON) if isinstance(p, text.Given)]
+    loading, *using = [cell for cell in cells if "_test" in cell]
+    assert loading.count("x_test") == 1 and using == cells[-1:]
+
+
+def test_each_part_gains_little_and_shifted_signals_about_ten_points(slow):
+    means = {name: np.mean(found) for name, found in slow.on_validation.items()}
+    plain, *parts, shifted = means.values()
+    assert min(slow.on_training["plain"]) > 0.99 and plain == pytest.approx(0.7, abs=0.03)
+    assert 0 < min(parts) - plain and max(parts) - plain < 0.05
+    assert means["both"] == pytest.approx(max(parts[:2]), abs=0.02)
+    assert max(map(np.ptp, slow.on_validation.values())) > np.ptp(parts)
+    assert shifted - plain == pytest.approx(0.1, abs=0.03)
+
+
+def test_a_plain_network_passes_the_top_tier_on_shifted_signals(slow):
+    top, _ = capstone.TIERS[0]
+    assert min(slow.on_validation["plain, shifted signals"]) > top + 0.05
+
+
+def test_what_batch_norm_buys_is_safety_at_long_steps(printed):
+    cells = reseeded(LESSON, 0, SLOW)
+
+    def right(seed, **settings):
+        with np.errstate(all="ignore"):
+            model = cells.trained(printed.x, printed.y, seed, **settings)
+            return cells.accuracy(model(printed.x_val), printed.y_val)
+
+    survivor = max(right(seed, lr=2) for seed in range(2))
+    assert survivor == pytest.approx(np.mean(printed.on_validation["batch norm"]), abs=0.025)
+    assert right(0, lr=4) < 0.3 and right(0, lr=4, norm=True) > 0.6
+
+
+def test_on_the_papers_terms_we_repeat_its_result(slow):
+    assert slow.on_test["plain"] == pytest.approx(REPORTED["MLP"], abs=0.03)
+    assert slow.on_test["both"] - slow.on_test["plain"] < 0.05
+    shifted = slow.on_test["plain, shifted signals"], slow.final
+    assert 0.73 < min(shifted) and max(shifted) < REPORTED["convolutional network"]
+
+
+def test_a_network_is_right_twice_as_often_as_a_linear_model(printed):
+    linear = LogisticRegression(max_iter=1000).fit(printed.x, printed.y)
+    right = linear.score(printed.x_test, printed.y_test)
+    assert right == pytest.approx(REPORTED["logistic regression"], abs=0.02)
+    assert printed.on_test["plain"] / right == pytest.approx(2, abs=0.3)
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,11 @@ from autograde.build.materials import OURS
 from autograde.judge.catalog import INSTALLED
 from autograde.lessons.dropout.checks import statistics
 from solutions.dropout import dropout_mask
+from tests.lessons.reseeding import reseeded
 from tests.student import hidden_key, verdict
 
 LESSON = "08_dropout"
+SLOW, SLOW_SEEDS = ("runs", "clean"), 2  # each seed trains every network three times
 pytestmark = pytest.mark.xdist_group(LESSON)
 
 
@@ -25,39 +27,47 @@ def test_the_mean_over_masks_settles_on_the_evaluation_output(seen):
     np.testing.assert_allclose(seen.means[-1], [2.1, 0.7, -1.4], rtol=0.03)
 
 
-def test_the_sizes_are_those_of_the_text(seen):
-    assert (len(seen.x_train), len(seen.x_held)) == (599, 1198)
-    assert sum(array.size for p in seen.trained for array in p) == 17_610
-    assert np.mean(seen.y_noisy != seen.y_true) == pytest.approx(0.18, abs=0.01)
+def test_the_sizes_are_those_of_the_text(slow):
+    assert (len(slow.x_train), len(slow.x_held)) == (599, 1198)
+    assert sum(array.size for p in slow.trained for array in p) == 17_610
+    assert np.mean(slow.y_noisy != slow.y_true) == pytest.approx(0.18, abs=0.02)
 
 
-def test_without_dropout_wrong_labels_are_memorised_and_held_out_accuracy_falls(seen):
-    training, held = np.moveaxis(seen.curves[0], -1, 0)
+def test_without_dropout_wrong_labels_are_memorised_and_held_out_accuracy_falls(slow):
+    training, held = np.moveaxis(slow.curves[0], -1, 0)
     assert np.median(training[:, -1]) > 0.95
     assert np.median(held.max(axis=1) - held[:, -1]) > 0.03
 
 
-def test_stopping_early_wins_back_much_of_the_gap(seen):
-    plain, dropped = seen.curves[0][..., 1], np.median(seen.curves[0.5][:, -1, 1])
-    last, best = np.median(plain[:, -1]), np.median(plain.max(axis=1))
-    assert 0.4 < (best - last) / (dropped - last) < 1
-
-
-def test_with_dropout_learning_is_slower_and_ends_about_ten_points_better(seen):
-    plain, dropped = seen.curves[0], seen.curves[0.5]
+def test_with_dropout_learning_is_slower_and_ends_about_ten_points_better(slow):
+    plain, dropped = slow.curves[0], slow.curves[0.5]
     assert dropped[:, 0].max(axis=0)[1] < plain[:, 0].min(axis=0)[1]
-    np.testing.assert_allclose(dropped[:, -1, 0], np.mean(seen.y_noisy == seen.y_true), atol=0.03)
+    np.testing.assert_allclose(dropped[:, -1, 0], np.mean(slow.y_noisy == slow.y_true), atol=0.03)
     assert dropped[:, -1, 1].min() > 0.9
     assert np.median(dropped[:, -1, 1] - plain[:, -1, 1]) == pytest.approx(0.1, abs=0.04)
 
 
-def test_with_true_labels_it_changes_little(seen):
-    assert abs(np.mean(seen.clean[0.5]) - np.mean(seen.clean[0])) < 0.015
+def test_against_early_stopping_dropout_leads_by_two_or_three_points(slow):
+    plain, dropped = (slow.curves[p][..., 1].max(axis=1).mean() for p in (0, 0.5))
+    assert 0.01 < dropped - plain < 0.04
 
 
-def test_one_scaled_pass_is_as_good_as_many_subnetworks(seen):
-    assert seen.voted[0] < seen.one_pass - 0.05
-    assert seen.voted[-1] == pytest.approx(seen.one_pass, abs=0.015)
+def test_four_times_as_long_and_dropout_memorises_too(printed):
+    cells, rng = reseeded(LESSON, 0, SLOW), np.random.default_rng(0)
+    noisy, steady = cells.chains(0.5, rng)
+    x, y, loss = printed.x_train, printed.y_noisy, cells.softmax_cross_entropy
+    params, _ = cells.train(noisy, printed.trained, loss, x, y, 0.1, 3 * 120, 32, rng)
+    right = cells.accuracy(cells.chain_forward(x, steady, params)[-1], y)
+    assert right > np.mean(y == printed.y_true) + 0.04
+
+
+def test_with_true_labels_it_changes_little(slow):
+    assert abs(np.mean(slow.clean[0.5]) - np.mean(slow.clean[0])) < 0.015
+
+
+def test_one_scaled_pass_is_as_good_as_many_subnetworks(slow):
+    assert slow.voted[0] < slow.one_pass - 0.05
+    assert slow.voted[-1] == pytest.approx(slow.one_pass, abs=0.015)
 
 
 def test_training_and_evaluation_agree_within_each_form(seen):

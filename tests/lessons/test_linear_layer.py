@@ -24,7 +24,9 @@ def test_three_layers_collapse_into_one(seen):
 
 def test_ten_steps_come_close_to_the_line(seen):
     assert len(seen.path) == 11
-    np.testing.assert_allclose(seen.path[-1], [2, 1], atol=0.1)
+    np.testing.assert_allclose(seen.path[-1], [2, 1], atol=0.2)
+    best = np.polyfit(np.linspace(-1.5, 1.5, 30), seen.y.ravel(), 1)
+    np.testing.assert_allclose(seen.path[-1], best, atol=0.03)
 
 
 def test_the_error_falls_with_the_square_of_the_step_until_rounding_wins(seen):

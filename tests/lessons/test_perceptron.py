@@ -46,7 +46,7 @@ def test_one_neuron_gives_the_predictions_of_all_three_models(seen):
 def test_ten_unsteady_updates_separate_the_flowers(seen):
     assert len(seen.culprits) == 10
     assert seen.errors[-1] == 0
-    assert min(seen.errors[:-1]) > 0 and np.diff(seen.errors).max() > 0
+    assert min(seen.errors[:-1]) > 0 and np.diff(seen.errors).max() >= 24
 
 
 def test_each_update_moves_its_flowers_score_towards_its_class(seen):

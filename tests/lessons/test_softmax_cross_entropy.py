@@ -1,7 +1,11 @@
 """The experiments of lesson 05 show what its text says."""
 
+from itertools import product
+
 import numpy as np
 import pytest
+
+from tests.lessons.reseeding import reseeded
 
 LESSON = "05_softmax_cross_entropy"
 pytestmark = pytest.mark.xdist_group(LESSON)
@@ -27,6 +31,13 @@ def test_the_jacobian_agrees_and_is_positive_on_its_diagonal_alone(seen):
 def test_sharp_scores_make_a_gate_and_a_gate_can_be_learned(seen):
     np.testing.assert_allclose(seen.sharp, np.arange(12) >= 4, atol=1e-3)
     np.testing.assert_allclose(seen.gates[200], np.arange(12) >= 8, atol=0.05)
+
+
+def test_at_every_setting_the_gate_rises_to_one_most_steeply_at_its_place():
+    cells = reseeded(LESSON, 0, ())
+    for place, sharpness in product(range(12), [0.25, 1, 8]):
+        gate = cells.cummax(cells.peaked(place, sharpness)).ravel()
+        assert gate[-1] == pytest.approx(1) and np.diff(gate, prepend=0).argmax() == place
 
 
 def test_maxout_builds_convex_shapes(seen):

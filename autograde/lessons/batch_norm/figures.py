@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from autograde.judge.authoring.probe import Array
@@ -95,12 +96,23 @@ def gradients(named: dict[str, Array]) -> None:
     plots.matrices(named, width=2.6, height=2.6)
 
 
+def backwards(sizes: Curves) -> None:
+    (ax,) = plots.panels(width=5.6)
+    for name, values in sizes.items():
+        ax.semilogy(range(1, len(values) + 1), values, linewidth=2, label=name)
+    plots.label(ax, "layer", "size of its dW", "Backwards, from layer 30")
+
+
+def _accuracies(ax: Axes, right: Curves) -> None:
+    for name, values in right.items():
+        ax.plot(range(1, len(values) + 1), values, label=name)
+    ax.set_ylim(0, 1.02)
+    plots.label(ax, "epoch", "accuracy on held-out digits", loc="lower right")
+
+
 def first_figure(right: Curves, percentiles: dict[str, list[Array]]) -> None:
     first, *others = plots.panels(3, width=3.3, height=3.1)
-    for name, values in right.items():
-        first.plot(range(1, len(values) + 1), values, label=f"{name} batch norm")
-    first.set_ylim(0, 1.02)
-    plots.label(first, "epoch", "accuracy on held-out digits", loc="lower right")
+    _accuracies(first, right)
     for ax, (name, recorded) in zip(others, percentiles.items(), strict=True):
         table = np.array(recorded)  # (epochs, 3, units)
         change = np.abs(table[-1] - table[0]).sum(axis=0)
@@ -109,7 +121,31 @@ def first_figure(right: Curves, percentiles: dict[str, list[Array]]) -> None:
             ax.plot(range(1, len(table) + 1), table[:, row, typical], label=label)
         ax.set_ylim(-4.5, 4.5)
         legend: Any = {"ncols": 3, "loc": "upper center", "columnspacing": 0.7, "handlelength": 1.6}
-        plots.label(ax, "epoch", "a sigmoid's input", f"{name.title()} batch norm", **legend)
+        plots.label(ax, "epoch", "a sigmoid's input", name.capitalize(), **legend)
+
+
+def drift(percentiles: Sequence[Array]) -> Array:
+    """For each epoch, how far a typical unit's three percentiles are from those of the first."""
+    table = np.array(percentiles)
+    return np.median(np.abs(table - table[0]).mean(axis=1), axis=1)
+
+
+def spread(percentiles: Sequence[Array]) -> Array:
+    """For each epoch, the distance from a typical unit's 15th percentile to its 85th."""
+    table = np.array(percentiles)
+    return np.median(table[:, 2] - table[:, 0], axis=1)
+
+
+def fair_start(right: Curves, percentiles: dict[str, list[Array]]) -> None:
+    first, moved, apart = plots.panels(3, width=3.3, height=3.1)
+    _accuracies(first, right)
+    for (name, recorded), line in zip(percentiles.items(), first.lines, strict=True):
+        if name.startswith("plain"):
+            style: Any = {"color": line.get_color(), "linestyle": line.get_linestyle()}
+            moved.plot(line.get_xdata(), drift(recorded), label=name, **style)
+            apart.semilogy(line.get_xdata(), spread(recorded), label=name, **style)
+    plots.label(moved, "epoch", "distance moved since epoch 1", "Drift of a sigmoid's input")
+    plots.label(apart, "epoch", "85th minus 15th percentile", "Its spread over the digits")
 
 
 def small_batches(by_size: dict[str, dict[int, float]]) -> None:

@@ -48,6 +48,16 @@ def gradient_check(derived: Sequence[Sequence[Array]], measured: Sequence[Sequen
     plots.label(right, "layer", "largest difference", "How far from the diagonal")
 
 
+def variances(ratios: dict[float, list[float]]) -> None:
+    (ax,) = plots.panels(width=5.6)
+    names = ["block 0, which reads the input", "block 1, which reads a dropout"]
+    for name, values, marker in zip(names, np.transpose([*ratios.values()]), "os", strict=True):
+        ax.plot(list(ratios), values, marker=marker, label=name)
+    ax.set_ylim(0, 1.1)
+    ax.grid(axis="y", alpha=0.3)
+    plots.label(ax, "probability of dropping, p", "variance met / variance stored", loc="lower left")
+
+
 def signals(x: Array, y: Array) -> None:
     axes = plots.panels(10, rows=2, width=1.8, height=1.6)
     for label, ax in enumerate(axes):
@@ -56,23 +66,35 @@ def signals(x: Array, y: Array) -> None:
         plots.label(ax, "place" * (label >= 5), "value" * (label % 5 == 0), f"two of class {label}")
 
 
-def ablation(on_training: dict[str, list[float]], on_unseen: dict[str, list[float]]) -> None:
-    results = {"On the training signals": on_training, "On unseen signals": on_unseen}
-    for ax, (title, found) in zip(plots.panels(2), results.items(), strict=True):
+def ablation(on_training: dict[str, list[float]], on_validation: dict[str, list[float]]) -> None:
+    results = {"On the training signals": on_training, "On the validation signals": on_validation}
+    for ax, (title, found) in zip(plots.panels(2, width=4.6), results.items(), strict=True):
         for i, values in enumerate(found.values()):
-            across, percent = i + np.linspace(-0.12, 0.12, len(values)), 100 * np.array(values)
-            ax.scatter(across, percent, s=22, color=plots.BLUE, label=None if i else "one seed")
-            ax.hlines(percent.mean(), i - 0.3, i + 0.3, plots.RED, label="" if i else "mean")
-        ax.set_xticks(range(len(found)), list(found))
-        corner = "lower left" if found is on_training else "upper left"
-        plots.label(ax, "parts in the network", "accuracy, %", title, loc=corner)
+            rows, percent = i + np.linspace(-0.15, 0.15, len(values)), 100 * np.array(values)
+            ax.scatter(percent, rows, s=22, color=plots.BLUE, label=None if i else "one seed")
+            ax.vlines(percent.mean(), i - 0.3, i + 0.3, plots.RED, label="" if i else "mean")
+        ax.set_yticks(range(len(found)), list(found))
+        ax.invert_yaxis()
+        corner = "upper left" if found is on_training else "upper right"
+        plots.label(ax, "accuracy, %", "", title, loc=corner)
 
 
-def ranking(yours: float) -> None:
-    (ax,) = plots.panels(width=6, height=2.4)
-    ranked = dict(sorted((REPORTED | {"your network": yours}).items(), key=lambda item: item[1]))
-    colours = ["#BBBBBB" if name in REPORTED else plots.BLUE for name in ranked]
-    bars = ax.barh(list(ranked), list(ranked.values()), color=colours)
-    ax.bar_label(bars, [f"{value:.0%}" for value in ranked.values()], padding=3)
-    ax.set_xlim(0, 1.05)
-    plots.label(ax, "accuracy on unseen signals (grey: as the authors report)", "")
+def ranking(ablated: dict[str, float], yours: float) -> None:
+    reported = {f"the paper's {name}": value for name, value in REPORTED.items()}
+    groups = {
+        "On the paper's terms: the signals as they are": reported
+        | {"our plain network": ablated["plain"], "ours with batch norm and dropout": ablated["both"]},
+        "On other terms: shifted signals allowed": {
+            "our plain network, shifted signals": ablated["plain, shifted signals"],
+            "your classifier": yours,
+        },
+    }
+    axes = plots.panels(2, rows=2, width=7, height=2)
+    for ax, (title, found) in zip(axes, groups.items(), strict=True):
+        ranked = dict(sorted(found.items(), key=lambda item: item[1]))
+        colours = ["#BBBBBB" if name in reported else plots.BLUE for name in ranked]
+        bars = ax.barh(list(ranked), list(ranked.values()), color=colours)
+        ax.bar_label(bars, [f"{value:.0%}" for value in ranked.values()], padding=3)
+        ax.set_xlim(0, 1.05)
+        plots.label(ax, "accuracy on the test signals" * (ax is axes[-1]), "", title)
+    axes[0].get_gridspec().set_height_ratios([len(found) for found in groups.values()])  # type: ignore[union-attr]

@@ -1,12 +1,14 @@
 """The figures of lesson 06."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from autograde.judge.authoring.probe import Array
 from autograde.lab import plots
+
+Model = Callable[[Array], Array]
 
 
 def chain() -> None:
@@ -16,8 +18,13 @@ def chain() -> None:
     plots.flow(ax, boxes, [*values, "a number"], ["dx", "grad", "grad", "grad"])
 
 
-def gradients(named: dict[str, Array]) -> None:
-    plots.matrices({f"dW, {title}": values for title, values in named.items()}, height=2.4)
+def first_gradients(starts: Mapping[str, Sequence[Sequence[Array]]]) -> None:
+    """For each start, the gradients of a chain of three links."""
+    axes = plots.panels(2 * len(starts), rows=2, width=2.2, height=1.6)
+    for i, (name, (hidden, _, output)) in enumerate(starts.items()):
+        plots.matrix(axes[i], hidden[0], f"{name}\n\nhidden layer's dW")
+        plots.matrix(axes[len(starts) + i], output[0], "output layer's dW")
+        axes[i].set_aspect("auto")
 
 
 def depth(sizes: Mapping[str, tuple[list[float], list[float]]]) -> None:
@@ -52,23 +59,51 @@ def _smoothed(values: Sequence[float], window: int = 10) -> tuple[Array, Array]:
     return window * np.arange(1, len(runs) + 1), runs.mean(axis=1)
 
 
-def losses(curves: dict[str, list[float]]) -> None:
-    (ax,) = plots.panels(width=5.6)
+def regions(
+    problem: str, x: Array, y: Array, models: Mapping[str, Model], right: Mapping[str, float]
+) -> None:
+    first, second = np.meshgrid(*[np.linspace(-2.3, 2.3, 150)] * 2)
+    grid = np.column_stack([first.ravel(), second.ravel()])
+    axes = plots.panels(len(models), width=3.9, height=3.3)
+    for ax, (kind, model) in zip(axes, models.items(), strict=True):
+        scores = np.reshape(model(grid), first.shape)
+        ax.contourf(first, second, scores > 0, [-1, 0.5, 2], colors=["#DCEBF5", "#FCF0D6"])
+        if scores.min() < 0 < scores.max():
+            ax.contour(first, second, scores, [0], colors="black", linewidths=1)
+        plots.classes(ax, x, y, ["class 0", "class 1"] if ax is axes[-1] else ["", ""], size=12)
+        ax.set_aspect("equal")
+        title = f"{problem}, {kind}: {right[kind]:.0%} right"
+        plots.label(ax, "$x_1$", "$x_2$", title, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def tumours(curves: dict[str, list[float]], right: dict[str, float], benign: float) -> None:
+    left, bars = plots.panels(2, width=4.8, height=3.4)
     for name, values in curves.items():
-        ax.semilogy(*_smoothed(values), label=f"{name} inputs")
-    plots.label(ax, "step", "training loss, mean of 10 steps")
+        left.semilogy(*_smoothed(values), label=name)
+    plots.label(left, "step", "training loss, mean of 10 steps")
+    shares = {name.replace(", ", ",\n", 1): share for name, share in right.items()}
+    shares['always "benign"'] = benign
+    colours = [*plots.COLOURS[: len(right)], "#BBBBBB"]
+    drawn = bars.barh(list(shares), list(shares.values()), color=colours)
+    bars.bar_label(drawn, [f"{share:.0%}" for share in shares.values()], padding=3)
+    bars.set_xlim(0, 1.15)
+    bars.invert_yaxis()
+    plots.label(bars, "accuracy on the validation set", "")
 
 
-def learning_rates(curves: dict[float, list[float]], right: dict[float, float]) -> None:
-    left, bars = plots.panels(2, width=4.8)
+def learning_rates(curves: dict[float, list[float]], right: dict[str, dict[float, float]]) -> None:
+    left, other = plots.panels(2, width=4.8)
     for lr, values in curves.items():
         left.semilogy(*_smoothed(values), label=f"lr = {lr:g}")
     outside = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
-    plots.label(left, "step", "training loss, mean of 10 steps", "", **outside)
-    drawn = bars.bar([f"{lr:g}" for lr in right], list(right.values()), color=plots.BLUE)
-    bars.bar_label(drawn, [f"{value:.0%}" for value in right.values()])
-    bars.set_ylim(0, 1.08)
-    plots.label(bars, "learning rate", "accuracy on the validation set")
+    plots.label(left, "step", "training loss, mean of 10 steps", "The network", **outside)
+    for (kind, found), marker, dashes in zip(right.items(), "sov", ["--", "-"], strict=False):
+        style: Any = {"color": "black", "marker": marker, "linestyle": dashes, "fillstyle": "none"}
+        other.semilogx(list(found), list(found.values()), label=kind, **style)
+    other.set_xticks(list(curves), [f"{lr:g}" for lr in curves])
+    other.minorticks_off()
+    other.set_ylim(0, 1.03)
+    plots.label(other, "learning rate", "accuracy on the validation set", "Both models")
 
 
 def digits(x: Array, labels: Array, read: Array) -> None:
@@ -81,10 +116,15 @@ def digits(x: Array, labels: Array, read: Array) -> None:
         ax.axis("off")
 
 
-def overfitting(errors: dict[str, dict[int, float]]) -> None:
-    (ax,) = plots.panels(width=5.6)
-    for name, curve in errors.items():
-        ax.semilogx(list(curve), np.ravel(list(curve.values())), marker="o", label=name)
-    ax.axhline(1, color=plots.GREY, linestyle=":", label="always predicting the mean")
-    ax.set_ylim(bottom=0)
-    plots.label(ax, "epochs", "mean squared error", loc="lower left")
+def overfitting(errors: dict[str, dict[str, dict[int, float]]]) -> None:
+    """For each model and each part of the data, the error after so many epochs."""
+    axes = plots.panels(len(errors))
+    for ax, (kind, parts) in zip(axes, errors.items(), strict=True):
+        for (part, curve), marker in zip(parts.items(), plots.MARKERS, strict=False):
+            ax.semilogx(list(curve), np.ravel(list(curve.values())), marker=marker, label=part)
+        ax.axhline(1, color=plots.GREY, linestyle=":", label="always predicting the mean")
+        ax.grid(axis="y", alpha=0.3)
+        plots.label(ax, "epochs", "mean squared error", f"The {kind}", loc="lower left")
+    top = max(ax.get_ylim()[1] for ax in axes)
+    for ax in axes:
+        ax.set_ylim(0, top)
