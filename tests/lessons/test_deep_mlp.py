@@ -56,7 +56,7 @@ def test_each_part_gains_little_and_shifted_signals_about_ten_points(slow):
     means = {name: np.mean(found) for name, found in slow.on_validation.items()}
     plain, *parts, shifted = means.values()
     assert min(slow.on_training["plain"]) > 0.99 and plain == pytest.approx(0.7, abs=0.03)
-    assert 0 < min(parts) - plain and max(parts) - plain < 0.05
+    assert min(parts) - plain > 0 and max(parts) - plain < 0.05
     assert means["both"] == pytest.approx(max(parts[:2]), abs=0.02)
     assert max(map(np.ptp, slow.on_validation.values())) > np.ptp(parts)
     assert shifted - plain == pytest.approx(0.1, abs=0.03)
@@ -82,9 +82,9 @@ def test_what_batch_norm_buys_is_safety_at_long_steps(printed):
 
 def test_on_the_papers_terms_we_repeat_its_result(slow):
     assert slow.on_test["plain"] == pytest.approx(REPORTED["MLP"], abs=0.03)
-    assert slow.on_test["both"] - slow.on_test["plain"] < 0.05
+    assert 0.02 < slow.on_test["both"] - REPORTED["MLP"] < 0.06
     shifted = slow.on_test["plain, shifted signals"], slow.final
-    assert 0.73 < min(shifted) and max(shifted) < REPORTED["convolutional network"]
+    assert min(shifted) > 0.73 and max(shifted) < REPORTED["convolutional network"]
 
 
 def test_a_network_is_right_twice_as_often_as_a_linear_model(printed):

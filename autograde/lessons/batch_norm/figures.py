@@ -105,7 +105,7 @@ def backwards(sizes: Curves) -> None:
 
 def _accuracies(ax: Axes, right: Curves) -> None:
     for name, values in right.items():
-        ax.plot(range(1, len(values) + 1), values, label=name)
+        ax.plot(values, label=name)
     ax.set_ylim(0, 1.02)
     plots.label(ax, "epoch", "accuracy on held-out digits", loc="lower right")
 
@@ -118,14 +118,14 @@ def first_figure(right: Curves, percentiles: dict[str, list[Array]]) -> None:
         change = np.abs(table[-1] - table[0]).sum(axis=0)
         typical = np.argsort(change)[len(change) // 2]
         for row, label in [(2, "85th"), (1, "50th"), (0, "15th")]:
-            ax.plot(range(1, len(table) + 1), table[:, row, typical], label=label)
+            ax.plot(table[:, row, typical], label=label)
         ax.set_ylim(-4.5, 4.5)
         legend: Any = {"ncols": 3, "loc": "upper center", "columnspacing": 0.7, "handlelength": 1.6}
         plots.label(ax, "epoch", "a sigmoid's input", name.capitalize(), **legend)
 
 
 def drift(percentiles: Sequence[Array]) -> Array:
-    """For each epoch, how far a typical unit's three percentiles are from those of the first."""
+    """For each epoch, how far a typical unit's three percentiles are from where they began."""
     table = np.array(percentiles)
     return np.median(np.abs(table - table[0]).mean(axis=1), axis=1)
 
@@ -144,7 +144,7 @@ def fair_start(right: Curves, percentiles: dict[str, list[Array]]) -> None:
             style: Any = {"color": line.get_color(), "linestyle": line.get_linestyle()}
             moved.plot(line.get_xdata(), drift(recorded), label=name, **style)
             apart.semilogy(line.get_xdata(), spread(recorded), label=name, **style)
-    plots.label(moved, "epoch", "distance moved since epoch 1", "Drift of a sigmoid's input")
+    plots.label(moved, "epoch", "distance from the start", "Drift of a sigmoid's input")
     plots.label(apart, "epoch", "85th minus 15th percentile", "Its spread over the digits")
 
 

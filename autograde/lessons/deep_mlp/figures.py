@@ -55,7 +55,9 @@ def variances(ratios: dict[float, list[float]]) -> None:
         ax.plot(list(ratios), values, marker=marker, label=name)
     ax.set_ylim(0, 1.1)
     ax.grid(axis="y", alpha=0.3)
-    plots.label(ax, "probability of dropping, p", "variance met / variance stored", loc="lower left")
+    plots.label(
+        ax, "probability of dropping, p", "variance met / variance stored", loc="lower left"
+    )
 
 
 def signals(x: Array, y: Array) -> None:
@@ -83,7 +85,10 @@ def ranking(ablated: dict[str, float], yours: float) -> None:
     reported = {f"the paper's {name}": value for name, value in REPORTED.items()}
     groups = {
         "On the paper's terms: the signals as they are": reported
-        | {"our plain network": ablated["plain"], "ours with batch norm and dropout": ablated["both"]},
+        | {
+            "our plain network": ablated["plain"],
+            "ours with batch norm and dropout": ablated["both"],
+        },
         "On other terms: shifted signals allowed": {
             "our plain network, shifted signals": ablated["plain, shifted signals"],
             "your classifier": yours,
