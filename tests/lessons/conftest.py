@@ -16,7 +16,8 @@ def printed(request):
 
 
 def pytest_generate_tests(metafunc):
-    counts = {"seen": 5, "slow": getattr(metafunc.module, "SLOW_SEEDS", 5)}
+    module = metafunc.module
+    counts = {"seen": getattr(module, "SEEDS", 5), "slow": getattr(module, "SLOW_SEEDS", 5)}
     for name in counts.keys() & set(metafunc.fixturenames):
         metafunc.parametrize(name, range(ASKED or counts[name]), ids="seed{}".format, indirect=True)
 
@@ -28,7 +29,7 @@ def _values(request, without):
 
 @pytest.fixture
 def seen(request):
-    """The same, then on four other seeds. Those leave out cells that use a name in SLOW."""
+    """The same, on five seeds or the module's SEEDS. Other seeds skip cells with a name in SLOW."""
     return _values(request, getattr(request.module, "SLOW", ()))
 
 
