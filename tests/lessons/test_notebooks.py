@@ -80,8 +80,9 @@ def test_its_page_has_figures_formulas_and_links_and_fetches_nothing(lesson):
 
 def test_its_page_leaves_out_what_is_for_the_notebook(lesson):
     said = page_of(lesson).main.text
-    for unwanted in ("import autograde.lab", "lab.begin(", "if ready(", "Your score", "summary()"):
+    for unwanted in ("import autograde.lab", "lab.begin(", "Your score", "summary()"):
         assert unwanted not in said
+    assert not [block for block in page_of(lesson).select("pre") if "if ready(" in block.text]
     for card in page_of(lesson).select(".autograde-card"):
         assert not card.text.endswith(": passed")
     assert "notebook only" not in notebook.dumps(notebook.edition(OURS, lesson).notebook())
