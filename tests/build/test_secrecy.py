@@ -11,7 +11,7 @@ from functools import cache
 
 import pytest
 
-from autograde.build import code, text
+from autograde.build import code, generated, text
 from autograde.build.materials import OURS
 from autograde.judge.catalog import INSTALLED
 from tests.course.staff import autograde, blank, nbgrader, new_course
@@ -69,13 +69,19 @@ def _form(node):
 def secrets(lesson):
     """The body of each reference and mistake, and the expression that a reference returns."""
     found = {}
-    references = OURS.references(lesson)
-    mistakes = {f"{m.exercise}: {m.id}": m.function for m in OURS.mistakes(lesson)}
+    exercises = INSTALLED.lesson(lesson).exercises
+    references = {
+        n: f for n, f in OURS.references(lesson).items() if not generated.cell_of(exercises[n])
+    }
+    hidden = (m for m in OURS.mistakes(lesson) if m.id != exercises[m.exercise].bug)
+    mistakes = {f"{m.exercise}: {m.id}": m.function for m in hidden if m.exercise in references}
     for name, function in (mistakes | references).items():
         body = ast.parse(code.solved(function)).body[0].body[1:]
         if name not in references and len(body) == 1 and _only_calls(body[0], references):
             continue
-        parts = [ast.Module(body, [])] + [body[-1].value] * (name in references and len(body) == 1)
+        parts = [ast.Module(body, [])] + [getattr(body[-1], "value", body[-1])] * (
+            name in references and len(body) == 1
+        )
         found |= {_form(part): name for part in parts if len(list(ast.walk(part))) >= SHORTEST}
     return found
 

@@ -74,3 +74,9 @@ def test_a_training_loop_with_a_progress_bar_earns_its_marks(tmp_path):
     autograde("grade", hand_in(tmp_path / "work", **books), "--course", course)
     assert marks(course, "bar", lesson) == marks(course, "plain", lesson)
     assert marks(course, "bar", lesson)["train"] > 0
+
+
+@pytest.mark.parametrize("module", ["debugging.runs", "arrays.figures"])
+def test_what_a_lessons_cells_import_can_be_imported(runner, module):
+    source = f"def f():\n    import autograde.lessons.{module} as found\n    return found.__name__"
+    assert ask(runner, source).value == f"autograde.lessons.{module}"

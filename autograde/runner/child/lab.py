@@ -3,18 +3,25 @@
 Data and figures are the real modules. The rest only shows things, which nobody here would see.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from sys import _getframe
 from typing import Any, NoReturn
 
 REAL = ("lab/data.py", "lab/plots.py", "lab/tables.py", "lab/views.py", "lessons/*/figures.py")
+OF_A_LESSON = re.compile(r"^from autograde\.lessons\.(\w+)(?:\.| import )(\w+)", re.M)
 
 
 def real_sources() -> dict[str, str]:
     """By module. They are read before confinement, and students have them anyway."""
     package = Path(__file__).parents[2]
-    paths = (path for pattern in REAL for path in package.glob(pattern))
+    paths = [path for pattern in REAL for path in package.glob(pattern)]
+    for path in (importers := [*paths, *package.glob("lessons/*/lesson.md")]):
+        for folder, module in OF_A_LESSON.findall(path.read_text("utf-8")):
+            if (imported := package / "lessons" / folder / f"{module}.py") not in paths:
+                paths.append(imported)
+                importers.append(imported)
     return {
         ".".join(path.relative_to(package.parent).with_suffix("").parts): path.read_text("utf-8")
         for path in paths
