@@ -25,7 +25,7 @@ def ignore(*args, **kwargs):
     pass
 
 
-def explore(draw, **controls):
+def explore(draw, discussed=(), **controls):
     draw(**{name: start for name, (_, start) in controls.items()})
 
 
