@@ -20,7 +20,6 @@ from autograde.course.nbgrader_db import ensure_gradebook
 from autograde.course.outputs import Outputs
 from autograde.course.record import DATABASE, new_record, open_record
 from autograde.course.refreshing import refresh
-from autograde.course.rows import Released
 from autograde.course.settings import read_settings
 from autograde.lms.archive.litter import DESKTOP_LITTER
 
@@ -75,7 +74,7 @@ def _begin(course: Course) -> None:
         with ProcessPoolExecutor(1) as aside:  # each of the two takes a second
             made = aside.submit(ensure_gradebook, course.folder.gradebook)
             for edition in releases.installed(course.materials).values():
-                course.record.add(Released(edition))
+                releases.add(course, edition)
             made.result()
     releases.note_handouts(course)
 

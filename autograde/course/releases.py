@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from autograde.build import notebook
+from autograde.build.alts import require_alts
 from autograde.build.edition import Edition, Item, Text
 from autograde.build.materials import Materials
 from autograde.build.self_check import check_own_lessons
@@ -16,6 +17,13 @@ from autograde.submission.handed_out import Master
 def installed(materials: Materials) -> dict[str, Edition]:
     check_own_lessons(materials)
     return {name: notebook.edition(materials, name) for name in materials.catalog.lesson_names()}
+
+
+def add(course: Course, edition: Edition) -> None:
+    """Only a new edition is held to this, so that one which is out can always be graded."""
+    if course.materials.catalog.is_own(edition.lesson):
+        require_alts(course.materials, edition.lesson, own_only=True)
+    course.record.add(Released(edition))
 
 
 def take_own_lessons(course: Course) -> None:
@@ -32,7 +40,7 @@ def take_own_lessons(course: Course) -> None:
                 f"{lesson} has been handed in, so your edits wait for autograde upgrade."
             )
         else:
-            course.record.add(Released(edition))
+            add(course, edition)
     course.changed()
 
 

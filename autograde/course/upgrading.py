@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from autograde.course import formgrader, grading, releases
 from autograde.course.course import Course
 from autograde.course.moved_totals import Moves
-from autograde.course.rows import Released
 from autograde.course.totals import Totals
 
 
@@ -24,7 +23,7 @@ def upgrade(course: Course, options: grading.GradeOptions, progress: grading.Pro
     for lesson, edition in releases.installed(course.materials).items():
         found = list(releases.changes(course.editions.get(lesson), edition))
         if found and (wanted is None or lesson in wanted):
-            course.record.add(Released(edition))
+            releases.add(course, edition)
             lines.append(f"{lesson} {'; '.join(found)}.")
     course.changed()
     releases.note_handouts(course)

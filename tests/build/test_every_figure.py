@@ -6,6 +6,8 @@ import pytest
 from autograde.build import new_lesson, notebook, page_body
 from autograde.build.alts import require_alts
 from autograde.build.materials import BuildError, of_course
+from autograde.course import releases
+from tests.course.staff import autograde, new_course, refusal
 
 LESSON = "20_own"
 HEAD = "import matplotlib.pyplot as plt\nfrom autograde.lab import plots\n\n\ndef draw(x):\n    "
@@ -64,3 +66,18 @@ def test_a_marked_paragraph_is_in_the_notebook_and_not_on_the_page(tmp_path):
     ]
     html = page_body.body(book.cells, materials, LESSON)
     assert "".join(html.split()).endswith("<p>Before.</p><p>After.</p>") and "Keys" not in html
+
+
+def test_a_course_needs_alts_for_a_new_edition_and_not_for_one_that_is_out(tmp_path, monkeypatch):
+    course = new_course(tmp_path)
+    own_lesson(course / "lessons", "plots.panels()")
+    assert "figures.py, line 6" in refusal("release", "--course", course)
+    with monkeypatch.context() as earlier_version:
+        earlier_version.setattr(releases, "require_alts", lambda *args, **options: None)
+        autograde("release", "--course", course)
+    autograde("release", "--course", course)
+    figures = course / "lessons" / "own" / "figures.py"
+    figures.write_text(f"{HEAD}plots.panels(2)", encoding="utf-8")
+    assert "figures.py, line 6" in refusal("upgrade", "--course", course, "--yes")
+    figures.write_text(f"{HEAD}plots.panels(2, alt='Two.')", encoding="utf-8")
+    assert "changes the text or the figures" in autograde("upgrade", "--course", course, "--yes")
