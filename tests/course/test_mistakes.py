@@ -28,7 +28,7 @@ def packed(lesson):
 
 @pytest.mark.parametrize("lesson", INSTALLED.lesson_names())
 def test_each_mistake_gets_its_name_and_feedback_gives_nothing_away(tmp_path, lesson):
-    course, students = new_course(tmp_path), packed(lesson)
+    course, students = new_course(tmp_path, whole=True), packed(lesson)
     slow = dict.fromkeys(INSTALLED.lesson(lesson).exercises.keys() - quick(lesson))
     books = {student: solved(lesson, slow | own) for student, own in students.items()}
     work = hand_in(tmp_path / "work", **books, right=solved(lesson, slow), blank=blank(lesson))

@@ -15,7 +15,6 @@ from solutions.training import train
 from tests.student import hidden_key, verdict
 
 LESSON = "10_debugging"
-SEEDS = 1
 pytestmark = pytest.mark.xdist_group(LESSON)
 
 SLOW = ("show_layer",)  # it leaves no values behind, and has a test of its own
