@@ -8,7 +8,7 @@ from solutions.notation import Array
 
 
 def linear(x: Array, W: Array, b: Array) -> Array:
-    """Apply y = Wx + b to every row of x.
+    """Apply z = Wx + b to every row of x.
 
     Shapes: x (B, N), W (M, N), b (M,) -> (B, M)
     """
@@ -52,3 +52,16 @@ def linear_backward(grad: Array, x: Array, W: Array) -> tuple[Array, Array, Arra
     Shapes: grad (B, M), x (B, N), W (M, N) -> dx (B, N), dW (M, N), db (M,)
     """
     return grad @ W, grad.T @ x, grad.sum(axis=0)
+
+
+def twice_backward(grad: Array, x: Array, W: Array, b: Array) -> Array:
+    """Return dW for z = linear(linear(x, W, b), W, b), given the loss's gradient for z.
+
+    This version has a bug: find it, and mend it.
+
+    Shapes: grad (B, N), x (B, N), W (N, N), b (N,) -> (N, N)
+    """
+    u = linear(x, W, b)
+    du, dW_second, _ = linear_backward(grad, u, W)
+    _, dW_first, _ = linear_backward(du, x, W)
+    return dW_first + dW_second

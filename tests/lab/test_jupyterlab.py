@@ -96,7 +96,7 @@ def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
         page.keyboard.press("Escape")
         page.keyboard.press("b")
         original = run(page, page.locator(".jp-CodeCell.jp-mod-active"), 'lab.stub("linear")')
-        expect(original).to_contain_text("Apply y = Wx + b to every row of x.")
+        expect(original).to_contain_text("Apply z = Wx + b to every row of x.")
 
         (kernel,) = page.request.get(server.url("api/kernels")).json()
         assert page.request.delete(server.url(f"api/kernels/{kernel['id']}")).ok

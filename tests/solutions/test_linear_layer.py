@@ -10,6 +10,7 @@ from solutions.linear_layer import (
     linear,
     linear_backward,
     numerical_gradient,
+    twice_backward,
 )
 from tests.solutions.differences import assert_gradients, normal
 
@@ -39,3 +40,9 @@ def test_the_numerical_gradient_is_rosenbrocks_at_integers_too():
 def test_backward_matches_differences():
     grad, x, W, b = normal((5, 2), (5, 3), (2, 3), 2)
     assert_gradients(linear_backward(grad, x, W), lambda *a: np.sum(grad * linear(*a)), x, W, b)
+
+
+def test_a_layer_that_is_used_twice_matches_differences():
+    grad, x, W, b = normal((5, 3), (5, 3), (3, 3), 3)
+    derived = twice_backward(grad, x, W, b)
+    assert_gradients([derived], lambda W: np.sum(grad * linear(linear(x, W, b), W, b)), W)

@@ -12,6 +12,7 @@ from solutions.linear_layer import (
     linear,
     linear_backward,
     numerical_gradient,
+    twice_backward,
 )
 from solutions.notation import Array
 
@@ -78,3 +79,17 @@ def outer_products(grad: Array, x: Array, W: Array) -> Any:
 def homogeneous_gradient(grad: Array, x: Array, W: Array) -> Any:
     both = np.tensordot(grad, np.c_[x, np.ones(len(x))], axes=(0, 0))
     return np.matmul(grad, W), both[:, :-1], both[:, -1]
+
+
+@accepted(of=twice_backward)
+def product_rule(grad: Array, x: Array, W: Array, b: Array) -> Array:
+    return grad.T @ (x @ W.T + b) + W.T @ grad.T @ x
+
+
+@accepted(of=twice_backward)
+def accumulated(grad: Array, x: Array, W: Array, b: Array) -> Array:
+    dW = np.zeros(W.shape)
+    for given in [linear(x, W, b), x]:
+        grad, share, _ = linear_backward(grad, given, W)
+        dW += share
+    return dW

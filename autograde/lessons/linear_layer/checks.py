@@ -70,3 +70,10 @@ def linear_backward(draw: Draw) -> Probes:
         yield probe(_layer(B, N, M), draw.values(B, M), draw.values(B, N), draw.values(M, N))
     yield edge("a single sample", draw.values(1, 2), draw.values(1, 3), draw.values(2, 3))
     yield edge("a single output", draw.values(4, 1), draw.values(4, 3), draw.values(1, 3))
+
+
+@lesson.repair(points=2, tag="backward", bug="gradient-overwritten")
+def twice_backward(draw: Draw) -> Probes:
+    for B, N in [(3, 2), (3, 3)]:
+        grad, x, W, b = draw.values(B, N), draw.values(B, N), draw.values(N, N), draw.values(N)
+        yield probe(f"{B} samples of {N} features", grad, x, W, b)

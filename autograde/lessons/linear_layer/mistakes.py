@@ -28,7 +28,7 @@ def weights_as_in_by_out(x: Array, W: Array, b: Array) -> Array:
 
 @mistake(of=linear)
 def samples_as_columns(x: Array, W: Array, b: Array) -> Array:
-    """You apply y = Wx + b as written, which is right for one sample held as a column. Here x
+    """You apply z = Wx + b as written, which is right for one sample held as a column. Here x
     holds one sample in each row, (B, N), and the result needs a row for each sample too. Write
     out the shapes on both sides of your product."""
     return W @ x + b
