@@ -21,11 +21,22 @@ def neuron(x: Array, w: Array, b: float, g: Activation) -> Array:
     return g(x @ w + b)
 
 
+def count_wrong(z: Array, y: Array) -> int:
+    """Count the samples whose predicted label, sgn of the score z, is not their label y.
+
+    Labels are +1 or -1. This version has a bug: find it, and mend it.
+
+    Shapes: z (B,), y (B,) -> a number
+    """
+    predicted = sgn(z)
+    return int(np.sum(predicted != y))
+
+
 def perceptron_epoch(x: Array, y: Array, w: Array, b: float, lr: float) -> tuple[Array, float]:
     """Visit the rows of x once, in order, and return the new (w, b).
 
-    Labels y are +1 or -1. A row whose predicted label is wrong adds lr * y * x to w and
-    lr * y to b, before the next row is looked at.
+    Labels y are +1 or -1. A row whose predicted label is wrong moves w by lr times that row, and b
+    by lr, so that its score goes towards its label. Then the next row is looked at.
 
     Shapes: x (B, N), y (B,), w (N,), b a number -> w (N,), b a number
     """

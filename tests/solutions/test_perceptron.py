@@ -5,8 +5,9 @@ import pytest
 from scipy.special import expit
 from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression, Perceptron
+from sklearn.metrics import zero_one_loss
 
-from solutions.perceptron import neuron, perceptron_epoch, sgn
+from solutions.perceptron import count_wrong, neuron, perceptron_epoch, sgn
 
 
 def test_sgn_counts_zero_as_positive():
@@ -43,3 +44,8 @@ def test_epochs_follow_scikit_learns(seed):
 def test_a_score_of_zero_is_an_error_only_for_the_negative_class(label, after):
     w, b = perceptron_epoch(np.array([[2.0, 3.0]]), np.array([label]), np.zeros(2), 0.0, 0.5)
     np.testing.assert_array_equal(np.append(w, b), after)
+
+
+def test_errors_are_counted_as_scikit_learn_counts_them():
+    z, y = np.array([2, 0, -2, 2, 0, -2, 0]), np.array([1, 1, 1, -1, -1, -1, -1])
+    assert count_wrong(z, y) == zero_one_loss(y, [1, 1, -1, 1, 1, -1, 1], normalize=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from autograde.judge import accepted
 from solutions.notation import Activation, Array
-from solutions.perceptron import neuron, perceptron_epoch, sgn
+from solutions.perceptron import count_wrong, neuron, perceptron_epoch, sgn
 
 
 @accepted(of=sgn)
@@ -68,3 +68,13 @@ def early_exit_when_all_is_right(x: Array, y: Array, w: Array, b: float, lr: flo
             w += lr * y[i] * x[i]
             b += lr * y[i]
     return w, b
+
+
+@accepted(of=count_wrong)
+def zero_as_a_second_case(z: Array, y: Array) -> Any:
+    return ((z * y < 0) | ((z == 0) & (y == -1))).sum()
+
+
+@accepted(of=count_wrong)
+def sample_by_sample(z: Array, y: Array) -> int:
+    return len([i for i in range(len(y)) if (z[i] >= 0) != (y[i] == 1)])

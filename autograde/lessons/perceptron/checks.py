@@ -2,7 +2,7 @@
 
 A perceptron decides by the sign of a score, so one rounding error could change all that follows.
 Its probes therefore hold whole numbers, halves and quarters, with which floats compute exactly.
-No drawn probe can give a score of 0. Those that do are written out.
+No drawn probe of the rule can give a score of 0. Those that do are written out.
 """
 
 import numpy as np
@@ -48,6 +48,17 @@ def neuron(draw: Draw) -> Probes:
     yield edge("a single sample", draw.values(1, 3), draw.values(3), 0.7, arctan)
     yield edge("a single input", draw.values(4, 1), draw.values(1), -1.2, cube)
     yield edge("integer inputs", np.array([[0, 0], [1, -2], [3, 1]]), draw.values(2), 0.4, arctan)
+
+
+@lesson.repair(points=2, bug="zero-score-never-counted")
+def count_wrong(draw: Draw) -> Probes:
+    yield probe("four samples", np.array([3.0, 0.0, -1.0, 2.0]), np.array([1, -1, 1, 1]))
+    for B in (9, 40, 75):
+        z, y = np.round(draw.values(B, low=0.1, high=3)), 2 * draw.labels(B, 2) - 1
+        yield probe(f"{B} samples with whole scores", z, y)
+    yield edge("scores that are all 0", np.zeros(5), np.array([1, -1, 1, 1, -1]))
+    yield edge("small scores", np.array([0.25, -0.25, 1e-30, -1e-30]), np.array([-1, 1, -1, 1]))
+    yield edge("small scores, all right", np.array([0.25, -1e-30]), np.array([1, -1]))
 
 
 @lesson.exercise(points=3, returns="w b")

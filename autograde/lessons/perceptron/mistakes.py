@@ -1,4 +1,4 @@
-"""What people get wrong in sgn and in the neuron."""
+"""What people get wrong in sgn, in the neuron and in counting errors."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import numpy as np
 from autograde.judge import mistake
 from autograde.judge.authoring.mistake import ONE_TRUTH
 from solutions.notation import Activation, Array
-from solutions.perceptron import neuron, sgn
+from solutions.perceptron import count_wrong, neuron, sgn
 
 
 @mistake(of=sgn)
@@ -138,3 +138,33 @@ def samples_as_columns(x: Array, w: Array, b: float, g: Activation) -> Array:
     each row, (B, N), and a matrix product pairs the last axis of its left factor with the first
     of its right factor. Which order makes the two Ns meet?"""
     return g(w @ x + b)
+
+
+@mistake(of=count_wrong)
+def zero_score_never_counted(z: Array, y: Array) -> int:
+    """A score of exactly 0 made the product 0, so it was never counted. It predicts +1, which is
+    an error when the label is −1. From zero weights, every sample would have seemed right."""
+    # A score and a label that disagree have opposite signs.
+    disagree = z * y < 0
+    return int(disagree.sum())
+
+
+@mistake(of=count_wrong)
+def zero_score_always_counted(z: Array, y: Array) -> int:
+    """You now count a score of exactly 0 as an error for both labels, as `<=` or `np.sign` does.
+    Such a score predicts +1, which is right when the label is +1."""
+    return int(np.count_nonzero(z * y <= 0))
+
+
+@mistake(of=count_wrong)
+def zero_score_taken_for_minus_one(z: Array, y: Array) -> int:
+    """You take a score of exactly 0 to predict −1. By the lecture's sgn it predicts +1, and you
+    can call your own `sgn` here."""
+    return int(np.sum((z > 0) != (y > 0)))
+
+
+@mistake(of=count_wrong)
+def right_samples_counted(z: Array, y: Array) -> int:
+    """You count the samples whose predicted label is right. The function should count the others:
+    look at your comparison."""
+    return len(y) - count_wrong(z, y)
