@@ -3,15 +3,87 @@
 import numpy as np
 import pytest
 
+from autograde.judge import Draw
+from autograde.judge.authoring.paper import Paper
+from autograde.judge.catalog import INSTALLED
 from autograde.lessons.batch_norm.figures import drift, spread
+from solutions.batch_norm import batch_norm, batch_norm_backward, fold_batch_norm, update_running
+from tests.student import verdict
 
 LESSON = "07_batch_norm"
+ITEMS = INSTALLED.lesson(LESSON).exercises
 pytestmark = pytest.mark.xdist_group(LESSON)
+
+
+def outcome(prediction):
+    (word,) = (option.word for option in ITEMS[prediction].declared() if option.happens)
+    return word
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_nodes_on_paper_need_one_decimal_and_end_at_the_references(seed):
+    given, paper = ITEMS["norm_by_hand"].given(Draw(np.random.default_rng(seed), {})), Paper()
+    given = {name: np.array(value, float) for name, value in given.items()}
+    for name in ("norm_by_hand", "norm_backward_by_hand"):
+        ITEMS[name].declared(paper, **given)
+    for step in paper.steps:
+        np.testing.assert_allclose(step.value, step.value.round(1), atol=1e-12)
+        values = [step.value, *(slip.value for slip in step.slips)]
+        for i, value in enumerate(values):
+            assert not any(np.allclose(value, other, atol=0.03) for other in values[:i])
+    found = {step.name: step.value for step in paper.steps}
+    x, gamma, beta, eps, grad = (np.reshape(value, (-1, 1)) for value in given.values())
+    right = [*batch_norm(x, gamma, beta, eps), *batch_norm_backward(grad, x, gamma, eps)]
+    names = ["z", "m", "v", "grad_x", "grad_gamma", "grad_beta"]
+    for name, value in zip(names, right, strict=True):
+        np.testing.assert_allclose(found[name], value.squeeze(), atol=1e-12)
+
+
+def test_both_papers_show_the_same_numbers():
+    keys = INSTALLED.sheet(LESSON).keys
+    forwards, backwards = keys["norm_by_hand"], keys["norm_backward_by_hand"]
+    np.testing.assert_equal(forwards.probes[0].kept, backwards.probes[0].kept)
+
+
+def test_the_worked_examples():
+    assert update_running(2, 7, 0.1) == pytest.approx(2.5)
+    W, b = fold_batch_norm(np.array([[3]]), *np.array([[1], [4], [7], [5], [3]]), 1)
+    assert (W.item(), b.item()) == (6, -1)
+
+
+@pytest.mark.parametrize(
+    ("claim", "caught"),
+    [
+        ("layer_norm(np.array([[1.0, 2.0]]), 1e-5).shape == (1, 2)", 0),
+        ("np.allclose(layer_norm(np.array([[1.0, 3.0]]), 1e-5), [[-1, 1]], atol=1e-3)", 3),
+        ("np.allclose(layer_norm(np.array([[1.0, 3.0]]), 3), [[-0.5, 0.5]])", 5),
+    ],
+)
+def test_a_lazy_test_of_layer_norm_misses_bugs(claim, caught):
+    cell = f"def test_layer_norm(layer_norm):\n    assert {claim}"
+    assert verdict("test_layer_norm", cell).score == pytest.approx(2 * caught / 6, abs=0.01)
+
+
+def test_keeping_the_running_mean_alone_does_not_mend_the_bug():
+    cell = """
+def running_statistics(batches, alpha):
+    mean = np.zeros(batches.shape[2])
+    for x in batches:
+        mean = (1 - alpha) * mean + alpha * x.mean(axis=0)
+    return mean, 1 - alpha + alpha * x.var(axis=0)
+"""
+    assert verdict("running_statistics", cell).score == 0
+
+
+def test_three_features_come_out_alike_but_for_their_shapes(seen):
+    out, _, _ = batch_norm(seen.raw, np.full(3, 2), np.full(3, 3), 1e-5)
+    np.testing.assert_allclose([out.mean(axis=0), out.std(axis=0)], [[3] * 3, [2] * 3], rtol=1e-3)
+    assert np.median(out[:, 2]) < 2.6
 
 
 def test_batch_norm_holds_thirty_layers_level_at_every_scale(seen):
     np.testing.assert_allclose(list(seen.with_it.values()), 0.5**0.5, rtol=0.1)
-    assert seen.without["σ = 0.01"][-1] < 1e-30 and seen.without["σ = 1"][-1] > 1e20
+    assert seen.without["scale 0.01"][-1] < 1e-30 and seen.without["scale 1"][-1] > 1e20
 
 
 def test_running_statistics_settle_and_a_small_alpha_lags(seen):
@@ -21,16 +93,8 @@ def test_running_statistics_settle_and_a_small_alpha_lags(seen):
     np.testing.assert_allclose(usual[35:, 1], 4, atol=1.2)
     assert usual[50:150, 0].std() < none[50:150, 0].std() / 3
     assert slow[185, 0] > 3
+    assert np.diff(slow[50:150], axis=0).std() < np.diff(usual[50:150], axis=0).std()
     np.testing.assert_allclose(none[1:], seen.seen)
-
-
-def test_in_training_a_samples_output_depends_on_its_batch(seen):
-    outputs = seen.in_training
-    assert seen.in_evaluation == pytest.approx(1, abs=1e-5)
-    assert set(outputs[1]) == {0}
-    assert np.mean(np.abs(outputs[2]) > 0.99) > 0.95
-    spreads = [np.std(outputs[B]) for B in (2, 4, 8, 32, 128)]
-    assert spreads == sorted(spreads, reverse=True)
 
 
 def test_dx_agrees_and_its_columns_add_up_to_zero(seen):
@@ -41,6 +105,7 @@ def test_dx_agrees_and_its_columns_add_up_to_zero(seen):
 def test_the_gradient_grows_by_a_fifth_at_each_layer_with_batch_norm_alone(seen):
     without, with_it = (sizes[0] / sizes[-1] for sizes in seen.dW_sizes.values())
     assert 1 / 4 < without < 4 and with_it > 100
+    assert outcome("predict_deep_gradient") == "larger"
     share_that_is_not_mean = 1 - 1 / np.pi  # of the mean square of ReLU(a standard normal)
     assert with_it ** (1 / 29) == pytest.approx(share_that_is_not_mean**-0.5, abs=0.03)
 
@@ -52,6 +117,7 @@ def epochs_to_90_percent(seen):
 def test_batch_norm_needs_a_few_epochs_a_fair_start_ten_and_a_poor_one_dozens(seen):
     poor, normalised, fair = epochs_to_90_percent(seen)
     assert normalised <= 4 and normalised < fair <= 11 and poor >= 24
+    assert poor >= 3 * fair and outcome("predict_fair_start") == "fast"
 
 
 def test_the_plain_networks_inputs_spread_out_and_batch_norms_change_far_less(seen):

@@ -1,10 +1,11 @@
 """Lesson 07's references against scikit-learn, SciPy and finite differences."""
 
 import numpy as np
-from scipy import signal
+from scipy import signal, stats
 from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import StandardScaler
 
+from autograde.lessons.batch_norm.checks_layer_norm import by_distance, by_hypotenuse
 from solutions import batch_norm as lesson
 from tests.solutions.differences import assert_gradients, normal
 
@@ -41,3 +42,16 @@ def test_a_regression_on_the_two_layers_finds_the_folded_one():
     folded = lesson.fold_batch_norm(W, b, *rest)
     np.testing.assert_allclose(folded[0], model.coef_)
     np.testing.assert_allclose(folded[1], model.intercept_)
+
+
+def test_running_statistics_filter_those_of_the_batches():
+    (batches,) = normal((5, 4, 3))
+    mean, var = lesson.running_statistics(batches, 0.2)
+    np.testing.assert_allclose(mean, signal.lfilter([0.2], [1, -0.8], batches.mean(1), axis=0)[-1])
+    above_one = signal.lfilter([0.2], [1, -0.8], batches.var(1) - 1, axis=0)[-1]
+    np.testing.assert_allclose(var, 1 + above_one)
+
+
+def test_the_right_layer_norms_give_each_rows_z_scores():
+    for layer_norm in (by_hypotenuse, by_distance):
+        np.testing.assert_allclose(layer_norm(X, 1e-15), stats.zscore(X, axis=1))

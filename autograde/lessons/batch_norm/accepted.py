@@ -10,6 +10,8 @@ from solutions.batch_norm import (
     batch_norm_backward,
     batch_norm_eval,
     fold_batch_norm,
+    running_statistics,
+    test_layer_norm,
     update_running,
 )
 from solutions.notation import Array
@@ -67,10 +69,10 @@ def staged_graph(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
 
 @accepted(of=batch_norm_backward)
 def jacobian_of_each_feature(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
-    B, D = x.shape
-    x_hat, _, var = batch_norm(x, np.ones(D), np.zeros(D), eps)
-    dx = np.empty((B, D))
-    for j in range(D):
+    B, N = x.shape
+    x_hat, _, var = batch_norm(x, np.ones(N), np.zeros(N), eps)
+    dx = np.empty((B, N))
+    for j in range(N):
         jacobian = np.eye(B) - (1 + np.outer(x_hat[:, j], x_hat[:, j])) / B
         dx[:, j] = gamma[j] * jacobian @ grad[:, j] / np.sqrt(var[j] + eps)
     return dx, np.diag(grad.T @ x_hat), sum(grad)
@@ -90,3 +92,29 @@ def through_evaluation(
 ) -> Any:
     bias = batch_norm_eval(b[None], gamma, beta, mean, var, eps)[0]
     return batch_norm_eval(W.T, gamma, 0 * beta, 0 * mean, var, eps).T, bias
+
+
+@accepted(of=batch_norm_backward)
+def node_by_node(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
+    c = x - x.mean(axis=0)
+    s = np.sqrt((c**2).mean(axis=0) + eps)
+    grad_x_hat = gamma * grad
+    grad_s = -(grad_x_hat * c / s**2).sum(axis=0)
+    grad_v = grad_s / (2 * s)
+    grad_c = grad_x_hat / s + grad_v * 2 * c / len(x)
+    grad_m = -grad_c.sum(axis=0)
+    return grad_c + grad_m / len(x), (grad * c / s).sum(axis=0), grad.sum(axis=0)
+
+
+@accepted(of=running_statistics)
+def fading_weights(batches: Array, alpha: float) -> Any:
+    weights = alpha * (1 - alpha) ** np.arange(len(batches))[::-1]
+    return weights @ batches.mean(axis=1), weights @ batches.var(axis=1) + 1 - weights.sum()
+
+
+@accepted(of=test_layer_norm)
+def by_its_properties(layer_norm: Any) -> None:
+    x = np.array([[1.0, 2.0, 6.0], [-4.0, 0.0, 9.0]])
+    z = layer_norm(x, 2.0)
+    assert np.allclose(z.mean(axis=1), 0)
+    assert np.allclose(z.var(axis=1), x.var(axis=1) / (x.var(axis=1) + 2))

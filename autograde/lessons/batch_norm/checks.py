@@ -14,15 +14,15 @@ from autograde.judge.authoring.probe import EDGE, ORDINARY, Array
 
 lesson = Lesson("07_batch_norm")
 
-SIZES = [(5, 3), (4, 4), (6, 2)]  # (B, D)
+SIZES = [(5, 3), (4, 4), (6, 2)]  # (B, N)
 USUAL_EPS = 1e-5
 
 
 def _batches(draw: Draw) -> Iterator[tuple[int, str, Array, float]]:
     """(level, kind, x, eps)"""
-    for B, D in SIZES:
-        x = draw.values(B, D) * draw.rng.permutation(np.arange(1, D + 1)) + draw.values(D)
-        yield ORDINARY, f"{B} samples of {D} features", x, draw.number(0.2, 0.8)
+    for B, N in SIZES:
+        x = draw.values(B, N) * draw.rng.permutation(np.arange(1, N + 1)) + draw.values(N)
+        yield ORDINARY, f"{B} samples of {N} features", x, draw.number(0.2, 0.8)
     spread = np.array([[1.0], [-2.0], [0.5], [3.0]])
     yield EDGE, "the usual eps of 1e-5", spread + draw.values(4, 3, high=0.5), USUAL_EPS
     yield EDGE, "a constant feature", np.column_stack([spread, np.full(4, 2.0)]), USUAL_EPS
@@ -31,26 +31,34 @@ def _batches(draw: Draw) -> Iterator[tuple[int, str, Array, float]]:
     yield EDGE, "integers", np.array([[1, 4], [-2, 0], [3, 7]]), 0.3
 
 
-def _statistics(draw: Draw, D: int) -> tuple[Any, ...]:
+def _statistics(draw: Draw, N: int) -> tuple[Any, ...]:
     """(gamma, beta, mean, var)"""
-    return draw.values(D), draw.values(D), draw.values(D), draw.positive(D, low=1.5, high=6)
+    return draw.values(N), draw.values(N), draw.values(N), draw.positive(N, low=1.5, high=6)
 
 
 @lesson.exercise(points=3, returns="out mean var")
 def batch_norm(draw: Draw) -> Probes:
     for level, kind, x, eps in _batches(draw):
-        D = x.shape[1]
-        yield Probe(kind, (x, draw.values(D), draw.values(D), eps), level)
+        N = x.shape[1]
+        yield Probe(kind, (x, draw.values(N), draw.values(N), eps), level)
 
 
 @lesson.exercise(points=1)
 def update_running(draw: Draw) -> Probes:
-    for D, low, high in [(3, 0.15, 0.35), (5, 0.6, 0.8)]:
-        yield probe(f"{D} features", draw.values(D), draw.values(D), draw.number(low, high))
+    for N, low, high in [(3, 0.15, 0.35), (5, 0.6, 0.8)]:
+        yield probe(f"{N} features", draw.values(N), draw.values(N), draw.number(low, high))
     for alpha in (0.0, 0.1, 1.0):
         yield edge(f"alpha = {alpha:g}", draw.values(2), draw.values(2), alpha)
     yield edge("a start from zeros", np.zeros(3), draw.values(3), 0.3)
     yield edge("integers", np.array([1, 1]), np.array([4, -2]), 0.25)
+
+
+@lesson.repair(points=2, bug="running-values-never-kept", returns="mean var")
+def running_statistics(draw: Draw) -> Probes:
+    for T, B, N, low, high in [(2, 3, 1, 0.15, 0.35), (4, 5, 3, 0.6, 0.8)]:
+        batches = 2 * draw.values(T, B, N) + draw.values(N)
+        yield probe(f"{T} batches of {B} samples", batches, draw.number(low, high))
+    yield edge("a single batch", draw.values(1, 4, 2), 0.1)
 
 
 @lesson.exercise(points=2)
@@ -69,6 +77,6 @@ def batch_norm_backward(draw: Draw) -> Probes:
 
 @lesson.exercise(points=1, tag="extension", returns="W b")
 def fold_batch_norm(draw: Draw) -> Probes:
-    for make, D, N in [(probe, 3, 2), (probe, 3, 3), (probe, 2, 4), (edge, 1, 3)]:
-        layer, eps = (draw.values(D, N), draw.values(D)), draw.number(0.2, 0.8)
-        yield make(f"a layer of shape ({D}, {N})", *layer, *_statistics(draw, D), eps)
+    for make, M, N in [(probe, 3, 2), (probe, 3, 3), (probe, 2, 4), (edge, 1, 3)]:
+        layer, eps = (draw.values(M, N), draw.values(M)), draw.number(0.2, 0.8)
+        yield make(f"a layer of shape ({M}, {N})", *layer, *_statistics(draw, M), eps)

@@ -14,7 +14,11 @@ Curves = dict[str, list[float]]
 
 
 def columns() -> None:
-    (ax,) = plots.panels(width=5.2, height=2.9)
+    alt = (
+        "A batch as a table of B rows and N columns. One column, feature j, is picked out. Its B "
+        "values give one mean and one variance."
+    )
+    (ax,) = plots.panels(width=5.2, height=2.9, alt=alt)
     for row in [*range(4), 5, 6]:
         for column in range(6):
             face = "#9CCBE6" if column == 2 else "#F2F2F2"
@@ -25,14 +29,33 @@ def columns() -> None:
         ax.text(2.5, row + 0.5, symbol, ha="center", va="center")
         ax.text(-0.2, row + 0.5, name, ha="right", va="center")
     ax.annotate("", (2.5, 5), (2.5, 4), arrowprops={"arrowstyle": "->"})
-    ax.text(3, -0.3, "D features", ha="center")
+    ax.text(3, -0.3, "N features", ha="center")
     ax.text(-0.2, 2, "B samples", ha="right", va="center")
     ax.set(xlim=(-2, 6.2), ylim=(7.1, -1))
     ax.axis("off")
 
 
+def _listed(values: Array) -> str:
+    return ", ".join(f"{round(value, 1) + 0:g}" for value in values)
+
+
+def _last(curves: Curves, form: str) -> str:
+    return "; ".join(f"{name}, {values[-1]:{form}}" for name, values in curves.items())
+
+
+def _epochs_needed(right: Curves) -> str:
+    good = {name: np.flatnonzero(np.array(values) > 0.9) for name, values in right.items()}
+    told = (f"{name}, {epochs[0] if len(epochs) else 'never'}" for name, epochs in good.items())
+    return f"The epoch at which accuracy passes 90%: {'; '.join(told)}."
+
+
 def histograms(before: Array, after: Array) -> None:
-    axes = plots.panels(2, height=2.8)
+    alt = (
+        f"Histograms of three features. Their means go from {_listed(np.mean(before, 0))} to "
+        f"{_listed(np.mean(after, 0))}, and their standard deviations from "
+        f"{_listed(np.std(before, 0))} to {_listed(np.std(after, 0))}. The third stays lopsided."
+    )
+    axes = plots.panels(2, width=4, height=2.8, alt=alt)
     for ax, values, title in zip(axes, [before, after], ["Input", "Your batch norm"], strict=True):
         for j, column in enumerate(np.transpose(values)):
             heights, edges = np.histogram(column, np.linspace(-10, 10, 81), density=True)
@@ -42,7 +65,12 @@ def histograms(before: Array, after: Array) -> None:
 
 def depth(without: Curves, with_it: Curves) -> None:
     titles = ["Without batch norm", "With batch norm"]
-    for ax, curves, title in zip(plots.panels(2), [without, with_it], titles, strict=True):
+    alt = (
+        "The size of each layer's output, for four scales of weights. At the last layer, without "
+        f"batch norm: {_last(without, '.1g')}. With it: {_last(with_it, '.1g')}."
+    )
+    axes = plots.panels(2, width=4, alt=alt)
+    for ax, curves, title in zip(axes, [without, with_it], titles, strict=True):
         for name, sizes in curves.items():
             ax.semilogy(range(1, len(sizes) + 1), sizes, linewidth=2, label=name)
         ax.set(ylim=(1e-35, 1e28), yticks=10.0 ** np.arange(-30, 21, 10))
@@ -51,7 +79,13 @@ def depth(without: Curves, with_it: Curves) -> None:
 
 def running(seen: Sequence[Array], track: Sequence[Array], true_means: Array) -> None:
     truths = {"mean": true_means, "variance": np.full(len(true_means), 4)}
-    for i, (ax, name) in enumerate(zip(plots.panels(2, height=3), truths, strict=True)):
+    alt = (
+        "Each batch's mean and variance, and their running averages. The true mean drops from 5 to "
+        "2 at step 150. At steps 30, 150, 180 and 300 the running mean is "
+        f"{_listed(np.array(track)[[30, 150, 180, 300], 0])}."
+    )
+    axes = plots.panels(2, height=3, alt=alt)
+    for i, (ax, name) in enumerate(zip(axes, truths, strict=True)):
         ax.plot(np.transpose(seen)[i], ".", color="#BBBBBB", markersize=3, label="each batch")
         ax.plot(np.transpose(track)[i], "-", color=plots.BLUE, label="running average")
         ax.plot(truths[name], "--", color=plots.RED, linewidth=1, label="true")
@@ -59,45 +93,46 @@ def running(seen: Sequence[Array], track: Sequence[Array], true_means: Array) ->
         plots.label(ax, "step", name, ncols=3, loc="upper center", columnspacing=0.8)
 
 
-def company(training: dict[int, list[float]], evaluation: float) -> None:
-    (ax,) = plots.panels(width=6)
-    for i, outputs in enumerate(training.values()):
-        across = i + np.linspace(-0.25, 0.25, len(outputs))
-        ax.scatter(across, outputs, s=5, color=plots.BLUE, label=None if i else "training")
-    ax.axhline(evaluation, color=plots.RED, linestyle="--", label="evaluation")
-    ax.set_xticks(range(len(training)), [str(B) for B in training])
-    plots.label(ax, "samples in the batch, B", "output for the input 7", loc="lower right")
-
-
-def paths() -> None:
-    (ax,) = plots.panels(width=7, height=2.4)
+def nodes() -> None:
+    alt = (
+        "The nodes of batch norm. x is used by m and by c, and m by c. c is used by v and by "
+        "x hat, v by s, and s by x hat. x hat, gamma and beta are used by z."
+    )
+    (ax,) = plots.panels(width=7, height=2.6, alt=alt)
     places = {
-        "$x_k$": (0, 0),
-        "mean $m$": (2, 1),
-        "variance $v$": (2, -1),
-        "every $\\hat x_i$": (4, 0),
-        "every $y_i$": (5.7, 0),
-        "loss": (7.1, 0),
+        "x": ("$x$", 0, 0),
+        "m": ("$m$ = mean of $x$", 0.9, -1),
+        "c": ("$c = x - m$", 1.9, 0),
+        "v": ("$v$ = mean of $c^2$", 2.9, -1),
+        "s": ("$s = \\sqrt{v + \\epsilon}$", 4.9, -1),
+        "n": ("$\\hat x = c\\,/\\,s$", 4.9, 0),
+        "z": ("$z = \\gamma \\hat x + \\beta$", 6.8, 0),
+        "g": ("$\\gamma$", 6.4, -1),
+        "b": ("$\\beta$", 7.2, -1),
     }
-    boxes = [
-        ax.text(*at, text, ha="center", va="center", bbox=plots.BOX) for text, at in places.items()
-    ]
-    for start, end in [(0, 3), (0, 1), (1, 3), (0, 2), (2, 3), (3, 4), (4, 5)]:
-        ends = {"patchA": boxes[start].get_bbox_patch(), "patchB": boxes[end].get_bbox_patch()}
+    boxes = {
+        name: ax.text(across, up, text, ha="center", va="center", fontsize=11, bbox=plots.BOX)
+        for name, (text, across, up) in places.items()
+    }
+    for pair in ["xm", "xc", "mc", "cv", "cn", "vs", "sn", "nz", "gz", "bz"]:
+        start, end = boxes[pair[0]], boxes[pair[1]]
+        ends = {"patchA": start.get_bbox_patch(), "patchB": end.get_bbox_patch()}
         arrow = {"arrowstyle": "->", **ends}
-        ax.annotate("", boxes[end].get_position(), boxes[start].get_position(), arrowprops=arrow)
-    for text, at in [("1: to $\\hat x_k$ alone", (2, 0.12)), ("2", (0.8, 0.6)), ("3", (0.8, -0.8))]:
-        ax.text(*at, text, ha="center", color=plots.RED)
-    ax.set(xlim=(-0.5, 7.6), ylim=(-1.4, 1.4))
+        ax.annotate("", end.get_position(), start.get_position(), arrowprops=arrow)
+    ax.text(3.6, 0.35, "top row: one number for each sample", ha="center")
+    ax.text(3.6, -1.5, "bottom row: one number for the whole batch", ha="center")
+    ax.set(xlim=(-0.3, 7.6), ylim=(-1.6, 0.6))
     ax.axis("off")
 
 
 def gradients(named: dict[str, Array]) -> None:
-    plots.matrices(named, width=2.6, height=2.6)
+    plots.matrices(named)
 
 
 def backwards(sizes: Curves) -> None:
-    (ax,) = plots.panels(width=5.6)
+    ratios = "; ".join(f"{name}, {each[0] / each[-1]:.3g}" for name, each in sizes.items())
+    alt = f"The size of dW at each of 30 layers. The first layer's over the last's: {ratios}."
+    (ax,) = plots.panels(width=5.6, alt=alt)
     for name, values in sizes.items():
         ax.semilogy(range(1, len(values) + 1), values, linewidth=2, label=name)
     plots.label(ax, "layer", "size of its dW", "Backwards, from layer 30")
@@ -111,7 +146,15 @@ def _accuracies(ax: Axes, right: Curves) -> None:
 
 
 def first_figure(right: Curves, percentiles: dict[str, list[Array]]) -> None:
-    first, *others = plots.panels(3, width=3.3, height=3.1)
+    widths = "; ".join(
+        f"{name}, from {spread(each)[0]:.2g} to {spread(each)[-1]:.2g}"
+        for name, each in percentiles.items()
+    )
+    alt = (
+        f"Accuracy, and three percentiles of a sigmoid's input, by epoch. {_epochs_needed(right)} "
+        f"The distance between a typical unit's outer percentiles: {widths}."
+    )
+    first, *others = plots.panels(3, width=3, height=3.1, alt=alt)
     _accuracies(first, right)
     for ax, (name, recorded) in zip(others, percentiles.items(), strict=True):
         table = np.array(recorded)  # (epochs, 3, units)
@@ -137,7 +180,14 @@ def spread(percentiles: Sequence[Array]) -> Array:
 
 
 def fair_start(right: Curves, percentiles: dict[str, list[Array]]) -> None:
-    first, moved, apart = plots.panels(3, width=3.3, height=3.1)
+    told = " ".join(
+        f"For {name}, a sigmoid's input drifts by {drift(each)[-1]:.2g}, and its spread goes from "
+        f"{spread(each)[0]:.2g} to {spread(each)[-1]:.2g}."
+        for name, each in percentiles.items()
+        if name.startswith("plain")
+    )
+    alt = f"Accuracy, drift and spread by epoch. {_epochs_needed(right)} {told}"
+    first, moved, apart = plots.panels(3, width=3, height=3.1, alt=alt)
     _accuracies(first, right)
     for (name, recorded), line in zip(percentiles.items(), first.lines, strict=True):
         if name.startswith("plain"):
@@ -149,7 +199,11 @@ def fair_start(right: Curves, percentiles: dict[str, list[Array]]) -> None:
 
 
 def small_batches(by_size: dict[str, dict[int, float]]) -> None:
-    (ax,) = plots.panels(width=5.2)
+    told = " ".join(
+        f"In {mode}: {', '.join(f'{share:.0%} at {B}' for B, share in found.items())}."
+        for mode, found in by_size.items()
+    )
+    (ax,) = plots.panels(width=5.2, alt=f"Accuracy against the size of the batch. {told}")
     for (mode, found), marker in zip(by_size.items(), plots.MARKERS, strict=False):
         ax.semilogx(list(found), list(found.values()), marker=marker, label=mode)
         ax.set_xticks(list(found), [str(B) for B in found])

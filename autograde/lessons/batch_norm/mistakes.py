@@ -97,7 +97,7 @@ def variance_not_averaged(x: Array, gamma: Array, beta: Array, eps: float) -> An
 
 @mistake(of=batch_norm)
 def divided_by_the_width(x: Array, gamma: Array, beta: Array, eps: float) -> Any:
-    """You add up the B samples but divide by D, the number of features. Which entry of `x.shape`
+    """You add up the B samples but divide by N, the number of features. Which entry of `x.shape`
     counts the samples?"""
     mean = x.sum(axis=0) / x.shape[1]
     return _using(x, gamma, beta, eps, mean, ((x - mean) ** 2).sum(axis=0) / x.shape[1])
@@ -164,7 +164,7 @@ def eps_in_the_returned_variance(x: Array, gamma: Array, beta: Array, eps: float
 
 @mistake(of=batch_norm)
 def statistics_keep_an_axis(x: Array, gamma: Array, beta: Array, eps: float) -> Any:
-    """Your mean and var hold the right numbers in the shape (1, D), as `keepdims=True` leaves
+    """Your mean and var hold the right numbers in the shape (1, N), as `keepdims=True` leaves
     them. They should be vectors, like gamma and beta."""
     out, mean, var = batch_norm(x, gamma, beta, eps)
     return out, mean[None], var[None]

@@ -39,6 +39,14 @@ def mean_path_dropped(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
 
 
 @mistake(of=batch_norm_backward)
+def direct_path_overwritten(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
+    """Your dx has only what comes back through the variance. The centred values are used twice,
+    by the variance and by the normalised values, so their gradient is a sum of two terms."""
+    dx, dgamma, dbeta = _paths(grad, x, gamma, eps, 0, 1)
+    return dx - _paths(grad, x, gamma, eps, 0, 0)[0], dgamma, dbeta
+
+
+@mistake(of=batch_norm_backward)
 def corrections_not_averaged(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
     """Your paths through the mean and the variance are B times too strong. Both statistics are
     averages: by how much does one sample move them?"""
@@ -122,7 +130,7 @@ def parameter_gradients_averaged(grad: Array, x: Array, gamma: Array, eps: float
 
 @mistake(of=batch_norm_backward)
 def dx_has_a_leading_axis(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
-    """Your dx holds the right numbers in the shape (1, B, D). One of its terms has an axis too
+    """Your dx holds the right numbers in the shape (1, B, N). One of its terms has an axis too
     many, or a stray comma has put it in a tuple."""
     dx, dgamma, dbeta = batch_norm_backward(grad, x, gamma, eps)
     return dx[None], dgamma, dbeta
