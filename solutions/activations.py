@@ -1,7 +1,10 @@
 """Lesson 03: element-wise activations and their backward passes."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from solutions.linear_layer import linear, linear_backward, numerical_gradient
 from solutions.notation import Array
 
 
@@ -125,3 +128,47 @@ def prelu_backward(grad: Array, x: Array, alpha: Array) -> tuple[Array, Array]:
     Shapes: grad (B, N), x (B, N), alpha (N,) -> dx (B, N), dalpha (N,)
     """
     return grad * np.where(x < 0, alpha, 1), (grad * np.minimum(x, 0)).sum(axis=0)
+
+
+def silu(x: Array) -> Array:
+    """Multiply every entry by its own sigmoid. The result is finite for any finite x.
+
+    Shapes: x of any shape -> the same shape
+    """
+    return x * sigmoid(x)
+
+
+def silu_backward(grad: Array, x: Array) -> Array:
+    """Return dx, given the loss's gradient with respect to silu(x).
+
+    Shapes: grad (B, N), x (B, N) -> (B, N)
+    """
+    share = sigmoid(x)
+    return grad * (share + x * share * (1 - share))
+
+
+def sigmoid_layer_backward(grad: Array, x: Array, W: Array, b: Array) -> tuple[Array, Array, Array]:
+    """Return (dx, dW, db) for a = sigmoid(linear(x, W, b)), given the loss's gradient for a.
+
+    This version has a bug: find it, and mend it.
+
+    Shapes: grad (B, M), x (B, N), W (M, N), b (M,) -> dx (B, N), dW (M, N), db (M,)
+    """
+    z = linear(x, W, b)
+    dz = sigmoid_backward(grad, z)
+    return linear_backward(dz, x, W)
+
+
+def test_softsign_backward(softsign_backward: Callable[[Array, Array], Array]) -> None:
+    """Test `softsign_backward(grad, x)`, which should return dx for softsign(x) = x / (1 + |x|).
+
+    It takes two arrays of one shape, (B, N). Raise an error if it is wrong, and only then.
+    """
+    x = np.array([[-10.0, -2.0, -0.3], [0.4, 1.5, 10.0]])
+    grad = np.array([[2.0, -1.5, 0.5], [-3.0, 0.7, -2.0]])
+
+    def loss(x: np.ndarray) -> float:
+        return float(np.sum(grad * x / (1 + np.abs(x))))
+
+    measured = numerical_gradient(loss, x, 1e-5)
+    np.testing.assert_allclose(softsign_backward(grad, x), measured, atol=1e-4)

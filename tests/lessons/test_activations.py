@@ -4,26 +4,43 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from autograde.judge.catalog import INSTALLED
+from solutions.activations import sigmoid, silu, silu_backward
 from tests.student import verdict
 
 LESSON = "03_activations"
 pytestmark = pytest.mark.xdist_group(LESSON)
 
 
+def outcome(prediction):
+    options = INSTALLED.lesson(LESSON).exercises[prediction].declared()
+    (word,) = (option.word for option in options if option.happens)
+    return word
+
+
 def test_derived_slopes_agree_with_measured_ones(seen):
-    assert list(seen.gaps) == ["Sigmoid", "Tanh", "Softplus", "ReLU", "Leaky ReLU", "ELU"]
+    assert list(seen.gaps) == ["Sigmoid", "Tanh", "ReLU", "SiLU", "Softplus"]
     assert max(seen.gaps.values()) < 1e-8
 
 
 def test_the_slides_formulas_give_out_beyond_709_and_the_cured_ones_do_not(seen):
-    np.testing.assert_array_equal(seen.far, [[-1000, 1, 709, 710, 1000]])
-    np.testing.assert_allclose(seen.table["your tanh"], [[-1, 0.761594156, 1, 1, 1]])
-    np.testing.assert_allclose(seen.table["your softplus"], [[0, 1.313261688, 709, 710, 1000]])
+    np.testing.assert_array_equal(seen.far, [1, 709, 710, 1000, -1000])
     nan, inf = np.nan, np.inf
-    np.testing.assert_allclose(seen.table["the slide's tanh"], [[nan, 0.761594156, 1, nan, nan]])
-    np.testing.assert_allclose(
-        seen.table["the slide's softplus"], [[0, 1.313261688, 709, inf, inf]]
-    )
+    assert outcome("predict_printed_tanh") == "nan"
+    np.testing.assert_allclose(seen.printed, [0.761594156, 1, nan, nan, nan])
+    np.testing.assert_allclose(seen.cured["your tanh"], [0.761594156, 1, 1, 1, -1])
+    np.testing.assert_allclose(seen.cured["your softplus"], [1.313261688, 709, 710, 1000, 0])
+    np.testing.assert_allclose(seen.cured["the slide's softplus"], [1.313261688, 709, inf, inf, 0])
+
+
+def test_the_values_that_the_text_gives_for_the_sigmoid_and_silu():
+    assert sigmoid(np.array([-2, 0, 2])).round(2).tolist() == [0.12, 0.5, 0.88]
+    assert silu(np.array([0.99, 1.01])).round(4).tolist() == [0.7218, 0.7404]
+    assert silu_backward(np.ones(1), np.ones(1)).round(2) == 0.93
+    x = np.linspace(-5, 5, 1001)
+    lowest = silu(x).argmin()
+    assert x[lowest].round(1) == -1.3 and -0.28 < silu(x)[lowest] < -0.27
+    assert (silu_backward(np.ones(lowest), x[:lowest]) < 0).all()
 
 
 def crookedness(points):
@@ -53,19 +70,19 @@ def test_sigmoid_and_tanh_saturate_as_the_inputs_spread(seen):
         np.testing.assert_allclose(seen.blocked[name], expected, atol=0.03)
         assert seen.blocked[name][1] < 0.01 and seen.blocked[name][-1] > 5 / 6
     np.testing.assert_allclose(seen.blocked["ReLU"], 0.5, atol=0.03)
-    assert not any(seen.blocked["leaky ReLU, α = 0.1"])
 
 
 def test_a_dead_relu_stays_dead_and_its_variants_recover(seen):
     dead, leaky, elu = seen.histories.values()
-    assert (dead == dead[0]).all()
+    assert outcome("predict_bad_start") == "never"
+    assert (dead == dead[0]).all() and (seen.stuck == dead).all() and dead[0, 1] > 1
     assert leaky[240, 1] > 1 and leaky[300, 1] < 0.001
     assert elu[25, 1] < 0.001
 
 
 def test_each_feature_has_its_own_left_side(seen):
-    np.testing.assert_allclose(seen.slopes[0], [0.25, -0.5, 2], atol=1e-6)
-    np.testing.assert_allclose(seen.slopes[-1], 1, atol=1e-6)
+    np.testing.assert_allclose(seen.features[0], [-0.75, 1.5, -6])
+    np.testing.assert_allclose(seen.features[-1], 3)
 
 
 def test_the_learned_slopes_settle_at_those_of_their_targets(seen):
@@ -89,3 +106,30 @@ def test_a_slides_formula_keeps_most_of_its_credit(name, formula):
 def test_the_slope_at_the_kink_is_free_between_those_of_the_sides(slope, score):
     cell = f"def relu_backward(grad, x):\n    return grad * np.heaviside(x, {slope})"
     assert verdict("relu_backward", cell, seed=0).score == score
+
+
+CHECK = """
+def test_softsign_backward(softsign_backward):
+    x = np.array([[-8.0, -1.0, 0.0], [0.5, 2.0, 9.0]])
+    grad = np.array([[2.0, -3.0, 0.5], [-1.5, 4.0, 0.7]])
+    {change}
+    measured = numerical_gradient(lambda x: np.sum(grad * x / (1 + np.abs(x))), x, 1e-5)
+    np.testing.assert_allclose(softsign_backward(grad, x), measured, atol=1e-4)
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "caught", "named"),
+    [
+        ("pass", 6, []),
+        ("x = np.abs(x)", 5, ["misses-absolute-value-forgotten"]),
+        ("grad = np.ones(x.shape)", 4, ["misses-grad-left-out"]),
+        ("grad = np.abs(grad)", 5, ["misses-sign-of-grad-lost"]),
+        ("x = x / 10", 5, ["misses-tails-cut-off"]),
+        ("x, grad = x[:1], grad[:1]", 5, ["misses-divided-by-batch-size"]),
+        ("x, grad = np.array([[1.0, 2.0]]), np.ones((1, 2))", 1, ["misses-grad-left-out"]),
+    ],
+)
+def test_each_convenient_input_lets_its_own_bug_through(change, caught, named):
+    found = verdict("test_softsign_backward", CHECK.format(change=change), seed=0)
+    assert (found.score, found.mistakes) == (pytest.approx(2 * caught / 6, abs=0.01), named)

@@ -7,7 +7,7 @@ import pytest
 from scipy import special
 
 from solutions import activations
-from tests.solutions.differences import differences
+from tests.solutions.differences import assert_gradients, differences, normal
 
 X = np.array([[-3.0, -0.7, 0.2], [1.5, -0.01, -2.2], [0.6, 4.0, 0.9], [-1.1, 2.4, -5.0]])
 GRAD = np.random.default_rng(0).normal(size=X.shape)
@@ -18,6 +18,7 @@ PRINTED = {  # as on the slides, which Decimal can follow without overflow
     "sigmoid": lambda x: 1 / (1 + (-x).exp()),
     "tanh": lambda x: (x.exp() - (-x).exp()) / (x.exp() + (-x).exp()),
     "softplus": lambda x: (1 + x.exp()).ln(),
+    "silu": lambda x: x / (1 + (-x).exp()),
     "relu": lambda x: max(x, 0),
     "leaky_relu": lambda x, alpha: alpha * x if x < 0 else x,
     "elu": lambda x, alpha: alpha * (x.exp() - 1) if x < 0 else x,
@@ -62,6 +63,7 @@ def test_backward_agrees_with_finite_differences(name):
         ("tanh", 0, 0),
         ("softplus", 0, 1),
         ("relu", 0, 1),
+        ("silu", 0, 1),
         ("leaky_relu", 0.01, 1),
         ("elu", 0, 1),
     ],
@@ -79,3 +81,9 @@ def test_prelu_backward_agrees_with_finite_differences():
     dx, dalpha = activations.prelu_backward(GRAD, X, SLOPES)
     np.testing.assert_allclose(dx, differences(lambda x: loss(x, SLOPES), X), atol=1e-6)
     np.testing.assert_allclose(dalpha, differences(lambda a: loss(X, a), SLOPES), atol=1e-6)
+
+
+def test_a_sigmoid_layers_backward_pass_agrees_with_finite_differences():
+    grad, x, W, b = normal((5, 2), (5, 3), (2, 3), 2)
+    derived = activations.sigmoid_layer_backward(grad, x, W, b)
+    assert_gradients(derived, lambda x, W, b: np.sum(grad * special.expit(x @ W.T + b)), x, W, b)

@@ -16,11 +16,16 @@ from solutions.activations import (
     relu_backward,
     sigmoid,
     sigmoid_backward,
+    sigmoid_layer_backward,
+    silu,
+    silu_backward,
     softplus,
     softplus_backward,
     tanh,
     tanh_backward,
+    test_softsign_backward,
 )
+from solutions.linear_layer import numerical_gradient
 from solutions.notation import Array
 
 
@@ -214,3 +219,33 @@ def einsum(grad: Array, x: Array, alpha: Array) -> Any:
 def through_two_rectifiers(grad: Array, x: Array, alpha: Array) -> Any:
     right = np.heaviside(x, 0.5)
     return [grad * (right + alpha * (1 - right)), -np.diag(grad.T @ relu(-x))]
+
+
+@accepted(of=silu)
+def one_fraction(x: Array) -> Array:
+    return x / (1 + np.exp(-x))
+
+
+@accepted(of=silu_backward)
+def through_its_own_output(grad: Array, x: Array) -> Array:
+    return (silu(x) + sigmoid(x) * (1 - silu(x))) * grad
+
+
+@accepted(of=silu_backward)
+def two_routes(grad: Array, x: Array) -> Array:
+    return grad * sigmoid(x) + sigmoid_backward(grad * x, x)
+
+
+@accepted(of=sigmoid_layer_backward)
+def slope_from_the_output(grad: Array, x: Array, W: Array, b: Array) -> Any:
+    a = sigmoid(x @ W.T + b)
+    dz = grad * a * (1 - a)
+    return dz @ W, dz.T @ x, dz.sum(axis=0)
+
+
+@accepted(of=test_softsign_backward)
+def random_inputs(softsign_backward: Any) -> Any:
+    rng = np.random.default_rng(0)
+    x, grad = rng.normal(0, 4, (5, 4)), rng.normal(size=(5, 4))
+    measured = numerical_gradient(lambda x: np.sum(grad * x / (1 + abs(x))), x, 1e-5)
+    return np.abs(softsign_backward(grad, x) - measured).max() < 1e-6

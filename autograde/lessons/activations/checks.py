@@ -106,7 +106,7 @@ def softplus(draw: Draw) -> Probes:
     yield from _forward(draw)
 
 
-@lesson.exercise(points=1, tag="backward", returns="dx")
+@lesson.exercise(points=1, tag="backward", returns="dx", optional=True)
 def softplus_backward(draw: Draw) -> Probes:
     yield from _backward(draw, _inputs(draw))
 
@@ -132,7 +132,7 @@ def leaky_relu(draw: Draw) -> Probes:
     yield from _leaky_extras()
 
 
-@lesson.exercise(points=1, tag="backward", returns="dx", settle=KINK)
+@lesson.exercise(points=1, tag="backward", returns="dx", settle=KINK, optional=True)
 def leaky_relu_backward(draw: Draw) -> Probes:
     yield from _backward(draw, _inputs(draw, _numbers(draw, LEAKS)))
     yield from _backward(draw, _leaky_extras())
@@ -144,7 +144,7 @@ def elu(draw: Draw) -> Probes:
     yield edge("values close to zero, with alpha above 1", NEAR_ZERO, 2.0)
 
 
-@lesson.exercise(points=1, tag="backward", returns="dx", settle=KINK)
+@lesson.exercise(points=1, tag="backward", returns="dx", settle=KINK, optional=True)
 def elu_backward(draw: Draw) -> Probes:
     yield from _backward(draw, _inputs(draw, _numbers(draw, FLOORS)))
     yield edge("values close to zero, with alpha above 1", draw.positive(2, 3), NEAR_ZERO, 2.0)
@@ -155,6 +155,24 @@ def prelu(draw: Draw) -> Probes:
     yield from _prelu_inputs(draw)
 
 
-@lesson.exercise(points=2, tag="extension", returns="dx dalpha", settle=KINK)
+@lesson.exercise(points=2, tag="extension", returns="dx dalpha", settle=KINK, optional=True)
 def prelu_backward(draw: Draw) -> Probes:
     yield from _backward(draw, _prelu_inputs(draw))
+
+
+@lesson.exercise(points=1)
+def silu(draw: Draw) -> Probes:
+    yield from _forward(draw)
+
+
+@lesson.exercise(points=2, tag="backward", returns="dx")
+def silu_backward(draw: Draw) -> Probes:
+    yield from _backward(draw, _inputs(draw))
+
+
+@lesson.repair(points=2, tag="backward", returns="dx dW db", bug="slope-at-the-output")
+def sigmoid_layer_backward(draw: Draw) -> Probes:
+    for B, N, M in [(3, 2, 4), (3, 3, 3)]:
+        W, b = draw.values(M, N, high=0.9), draw.values(M, high=0.9)  # small, so as not to saturate
+        kind = f"{B} samples, {N} inputs and {M} outputs"
+        yield probe(kind, draw.values(B, M), draw.values(B, N), W, b)

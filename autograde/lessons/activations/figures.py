@@ -3,66 +3,61 @@
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from autograde.judge.authoring.probe import Array
 from autograde.lab import plots
 
 
 def elementwise() -> None:
-    (ax,) = plots.panels(width=6, height=2.8)
-    layers = [["", ""], ["$x_1$", "$x_2$", "$x_3$"]]
+    alt = (
+        "Two inputs feed a linear layer with three outputs, z1 to z3. Each output goes through "
+        "its own copy of f, and becomes a1, a2 or a3. No arrow crosses from one to another."
+    )
+    (ax,) = plots.panels(width=6, height=2.8, alt=alt)
+    layers = [["$x_1$", "$x_2$"], ["$z_1$", "$z_2$", "$z_3$"]]
     _, units = plots.network(ax, layers, ["inputs", "after a linear layer"], gap=2.6)
     box = {"boxstyle": "round,pad=0.4", "facecolor": "#FBEBC8", "edgecolor": plots.ORANGE}
     for i, (x, y) in enumerate(units, 1):
         ax.annotate("", (x + 2.3, y), (x + 0.4, y), arrowprops={"arrowstyle": "->"})
         ax.text(x + 1.3, y, "$f$", ha="center", va="center", bbox=box)
-        ax.text(x + 2.4, y, f"$a_{i} = f(x_{i})$", va="center")
+        ax.text(x + 2.4, y, f"$a_{i} = f(z_{i})$", va="center")
     ax.text(5.7, -1.6, "after the activation", ha="center", va="top", fontsize=9)
     ax.set_xlim(-0.8, 6.8)
 
 
-def _curve_and_slope(name: str, slope: str) -> list[Axes]:
-    axes = plots.panels(2, width=4, height=2.7)
-    for ax, y, title in zip(axes, ["f(x)", "f ′(x)"], [name, slope], strict=True):
+def activation(name: str, x: Array, a: Array, slope: Array, marks: Array, measured: Array) -> None:
+    x, a, slope = np.ravel(x), np.ravel(a), np.ravel(slope)
+    alt = (
+        f"{name} and its slope, for x from {x[0]:g} to {x[-1]:g}. The function goes from "
+        f"{a[0]:.2f} to {a[-1]:.2f}. Its slope starts at {slope[0]:.2f}, ends at {slope[-1]:.2f}, "
+        f"and stays between {slope.min():.2f} and {slope.max():.2f}. Rings mark measured slopes."
+    )
+    left, right = plots.panels(2, width=4, height=2.7, alt=alt)
+    for ax in (left, right):
         for line in (ax.axhline, ax.axvline):
             line(0, color="#CCCCCC", linestyle="-", linewidth=0.8)
-        plots.label(ax, "x", y, title)
-    return axes
-
-
-def activation(name: str, x: Array, y: Array, slope: Array, marks: Array, measured: Array) -> None:
-    left, right = _curve_and_slope(name, "Its slope")
-    left.plot(np.ravel(x), np.ravel(y))
-    right.plot(np.ravel(x), np.ravel(slope), label="derived")
+    left.plot(x, a)
+    right.plot(x, slope, label="derived")
     right.scatter(marks, measured, facecolors="none", edgecolors=plots.RED, label="measured")
-    right.legend(frameon=False, fontsize=9, loc="upper left")
+    plots.label(left, "x", "f(x)", name)
+    plots.label(right, "x", "f ′(x)", "Its slope", loc="upper left")
 
 
-def features(x: Array, y: Array, slopes: Array, alpha: Array) -> None:
-    left, right = _curve_and_slope("PReLU, on three features", "Their slopes, measured")
-    left.plot(x, y, label=[f"α = {a:g}".replace("-", "−") for a in alpha])
-    right.plot(x, slopes)
-    left.legend(frameon=False, fontsize=9)
-
-
-def overflow(x: Array, rows: dict[str, Array]) -> None:
-    """A table, in which whatever is not a finite number is marked."""
-    (ax,) = plots.panels(width=8, height=2.1)
-    values = np.array([np.ravel(row) for row in rows.values()])
-    table = ax.table(
-        [[f"{value + 0:.4g}".replace("-", "−") for value in row] for row in values],
-        np.where(np.isfinite(values), "white", "#FBD9B5").tolist(),
-        rowLabels=[f" {name} " for name in rows],
-        colLabels=[f"x = {value:g}".replace("-", "−") for value in np.ravel(x)],
-        cellLoc="center",
-        loc="center",
+def features(x: Array, a: Array, alpha: Array) -> None:
+    ends = ", ".join(f"{end:g} for α = {slope:g}" for slope, end in zip(alpha, a[0], strict=True))
+    alt = (
+        "PReLU on three features. For positive x the three lines coincide. For negative x they "
+        f"fan out, and at x = {x[0, 0]:g} they reach {ends}."
     )
-    table.auto_set_font_size(False)
-    table.scale(1, 1.5)
-    for cell in table.get_celld().values():
-        cell.set_edgecolor("#CCCCCC")
-    ax.axis("off")
+    (ax,) = plots.panels(width=5, height=3, alt=alt)
+    ax.plot(x, a, label=[f"α = {slope:g}".replace("-", "−") for slope in alpha])
+    ax.grid(alpha=0.3)
+    plots.label(ax, "x", "f(x)", "PReLU, on three features")
+
+
+def table(caption: str, x: Array, rows: dict[str, Array]) -> None:
+    columns = [f"x = {value:g}".replace("-", "−") for value in x]
+    plots.table(caption, columns, {name: list(row) for name, row in rows.items()}, digits=4)
 
 
 def grid() -> Array:
@@ -72,8 +67,18 @@ def grid() -> Array:
 
 
 def bent(name: str, first: Array, second: Array) -> None:
-    stages = {"input": grid(), "after layer 1": first, f"after {name} and layer 2": second}
-    axes = plots.panels(len(stages), width=2.9, height=3)
+    lines = np.reshape(second, (18, -1, 2))
+    centred = lines - lines.mean(axis=1, keepdims=True)
+    along, across = np.linalg.svd(centred, compute_uv=False).T
+    bend = np.max(across / np.maximum(along, 1e-12))
+    shape = "straight" if bend < 1e-9 else "almost straight" if bend < 0.01 else "bent"
+    step = "layer 2 alone" if name == "none" else f"{name} and layer 2"
+    alt = (
+        "A square grid of straight lines. After layer 1 it is slanted, and its lines are still "
+        f"straight. After {step}, its lines are {shape}."
+    )
+    stages = {"input": grid(), "after layer 1": first, f"after {step}": second}
+    axes = plots.panels(len(stages), width=2.9, height=3, alt=alt)
     for i, (ax, (title, points)) in enumerate(zip(axes, stages.items(), strict=True)):
         for n, line in enumerate(np.reshape(points, (18, -1, 2))):
             ax.plot(*line.T, "-", color=plots.COLOURS[n // 9], linewidth=1.2)
@@ -82,7 +87,12 @@ def bent(name: str, first: Array, second: Array) -> None:
 
 
 def saturation(spreads: Sequence[float], blocked: dict[str, list[float]]) -> None:
-    (ax,) = plots.panels(width=6)
+    ends = "; ".join(f"{name}, {s[0]:.0%} to {s[-1]:.0%}" for name, s in blocked.items())
+    alt = (
+        "The share of inputs with a slope below 0.01, as their spread grows from "
+        f"{spreads[0]:g} to {spreads[-1]:g}: {ends}."
+    )
+    (ax,) = plots.panels(width=6, alt=alt)
     for (name, shares), marker in zip(blocked.items(), plots.MARKERS, strict=False):
         ax.semilogx(spreads, 100 * np.array(shares), marker=marker, markersize=4, label=name)
     ax.set_xticks(spreads, [f"{spread:g}" for spread in spreads])
@@ -90,25 +100,35 @@ def saturation(spreads: Sequence[float], blocked: dict[str, list[float]]) -> Non
     ax.set_ylim(-3, 100)
     plots.label(
         ax,
-        "standard deviation of the inputs",
+        "spread of the inputs (standard deviation)",
         "inputs with a slope below 0.01 (%)",
         loc="upper left",
         bbox_to_anchor=(1, 1),
     )
 
 
-def revival(histories: dict[str, Array]) -> None:
+def training(histories: dict[str, Array]) -> None:
     """Each history has a row for each step: the bias, and the mean squared error."""
-    left, right = plots.panels(2, height=3)
+    alt = " ".join(
+        f"With {name}, over {len(history)} steps, the bias goes from {history[0, 0]:.2g} to "
+        f"{history[-1, 0]:.2g} and the loss from {history[0, 1]:.2f} to {history[-1, 1]:.2f}."
+        for name, history in histories.items()
+    )
+    left, right = plots.panels(2, height=3, alt=alt)
     for name, history in histories.items():
         left.plot(history[:, 0])
         right.plot(history[:, 1], label=name)
     plots.label(left, "step", "bias", "The unit's bias")
-    plots.label(right, "step", "mean squared error", "Its error", loc="upper right")
+    left.set_ylim(-2.3, 1.3)
+    right.set_ylim(-0.1, 1.15 * max(history[:, 1].max() for history in histories.values()))
+    plots.label(right, "step", "mean squared error", "Its loss", loc="upper right")
 
 
 def learned_slopes(path: Sequence[Array], names: Sequence[str]) -> None:
-    (ax,) = plots.panels(width=5.6, height=3)
+    ends = zip(names, np.round(path[-1], 2) + 0, strict=True)
+    alt = f"Three slopes start at {path[0][0]:g}. After {len(path) - 1} steps they are "
+    alt += ", ".join(f"{slope:g} for the target {name}" for name, slope in ends) + "."
+    (ax,) = plots.panels(width=5.6, height=3, alt=alt)
     ax.plot(np.array(path), label=[f"target {name}" for name in names])
     ax.grid(alpha=0.3)
     ax.set_xticks(range(0, len(path), 5))

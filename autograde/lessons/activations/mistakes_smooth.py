@@ -123,7 +123,7 @@ def sigmoid_slope_overflow(grad: Array, x: Array) -> Array:
 def tanh_as_printed(x: Array) -> Array:
     """This is the slide's formula, and its mathematics is right. From |x| = 710 on, one of its
     exponentials is too large for a float, and ∞/∞ is NaN where the answer is ±1. The text above
-    the exercise gives a form that is safe."""
+    the exercise starts on a form that is safe."""
     return (np.exp(x) - np.exp(-x)) / (np.exp(x) + np.exp(-x))
 
 
