@@ -80,6 +80,14 @@ def test_a_dead_relu_stays_dead_and_its_variants_recover(seen):
     assert elu[25, 1] < 0.001
 
 
+def test_relus_cousins_share_its_right_side_and_only_the_leaky_one_keeps_a_slope(seen):
+    x, (relu, leaky, elu, softplus) = seen.line[0], (a[0] for a in seen.cousins.values())
+    np.testing.assert_array_equal([leaky[x > 0], elu[x > 0]], [relu[x > 0]] * 2)
+    assert (np.diff((softplus - relu)[x > 0]) < 0).all()
+    slopes = [(a[1] - a[0]) / (x[1] - x[0]) for a in (relu, leaky, elu, softplus)]
+    np.testing.assert_allclose(slopes, [0, 0.1, 0, 0], atol=0.01)
+
+
 def test_each_feature_has_its_own_left_side(seen):
     np.testing.assert_allclose(seen.features[0], [-0.75, 1.5, -6])
     np.testing.assert_allclose(seen.features[-1], 3)

@@ -43,6 +43,17 @@ def activation(name: str, x: Array, a: Array, slope: Array, marks: Array, measur
     plots.label(right, "x", "f ′(x)", "Its slope", loc="upper left")
 
 
+def curves(x: Array, named: dict[str, Array]) -> None:
+    x, named = np.ravel(x), {name: np.ravel(a) for name, a in named.items()}
+    ends = "; ".join(f"{name}, from {a[0]:.2f} to {a[-1]:.2f}" for name, a in named.items())
+    alt = f"Activations on one pair of axes, for x from {x[0]:g} to {x[-1]:g}: {ends}."
+    (ax,) = plots.panels(width=5.6, height=3.4, alt=alt)
+    for name, a in named.items():
+        ax.plot(x, a, label=name)
+    ax.grid(alpha=0.3)
+    plots.label(ax, "x", "f(x)", loc="upper left")
+
+
 def features(x: Array, a: Array, alpha: Array) -> None:
     ends = ", ".join(f"{end:g} for α = {slope:g}" for slope, end in zip(alpha, a[0], strict=True))
     alt = (
@@ -72,7 +83,7 @@ def bent(name: str, first: Array, second: Array) -> None:
     along, across = np.linalg.svd(centred, compute_uv=False).T
     bend = np.max(across / np.maximum(along, 1e-12))
     shape = "straight" if bend < 1e-9 else "almost straight" if bend < 0.01 else "bent"
-    step = "layer 2 alone" if name == "none" else f"{name} and layer 2"
+    step = "layer 2" if name == "none" else f"{name} and layer 2"
     alt = (
         "A square grid of straight lines. After layer 1 it is slanted, and its lines are still "
         f"straight. After {step}, its lines are {shape}."
