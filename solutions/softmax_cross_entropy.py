@@ -1,5 +1,7 @@
 """Lesson 05: activations that mix the entries of a row, and losses."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from solutions.notation import Array
@@ -19,8 +21,8 @@ def softmax_backward(grad: Array, z: Array) -> Array:
 
     Shapes: grad (B, K), z (B, K) -> (B, K)
     """
-    s = softmax(z)
-    return s * (grad - (grad * s).sum(axis=1, keepdims=True))
+    y_hat = softmax(z)
+    return y_hat * (grad - (grad * y_hat).sum(axis=1, keepdims=True))
 
 
 def cummax(z: Array) -> Array:
@@ -43,7 +45,7 @@ def cummax_backward(grad: Array, z: Array) -> Array:
 def maxout(z: Array, pieces: int) -> Array:
     """Split every row into groups of `pieces` adjacent columns and keep each group's largest.
 
-    Shapes: z (B, K), where pieces divides K -> (B, K / pieces)
+    Shapes: z (B, N), where pieces divides N -> (B, N / pieces)
     """
     return z.reshape(len(z), -1, pieces).max(axis=2)
 
@@ -53,7 +55,7 @@ def maxout_backward(grad: Array, z: Array, pieces: int) -> Array:
 
     Pieces that tie for the largest may share their unit's gradient in any proportion.
 
-    Shapes: grad (B, K / pieces), z (B, K) -> (B, K)
+    Shapes: grad (B, N / pieces), z (B, N) -> (B, N)
     """
     winner = z.reshape(len(z), -1, pieces).argmax(axis=2)
     won = np.arange(pieces) == winner[:, :, None]
@@ -63,9 +65,20 @@ def maxout_backward(grad: Array, z: Array, pieces: int) -> Array:
 def mean_squared_error(pred: Array, y: Array) -> float:
     """Average the squared differences over all entries, with no factor of 1/2.
 
-    Shapes: pred (B, K), y (B, K) -> a number
+    Shapes: pred (B, M), y (B, M) -> a number
     """
     return float(np.mean((pred - y) ** 2))
+
+
+def absolute_loss(pred: Array, y: Array) -> tuple[float, Array]:
+    """Return (loss, dpred): the mean size of the errors over all entries, and its gradient.
+
+    This version has a bug: find it, and mend it.
+
+    Shapes: pred (B, M), y (B, M) -> loss a number, dpred (B, M)
+    """
+    errors = pred - y
+    return float(np.mean(np.abs(errors))), np.sign(errors) / errors.size
 
 
 def binary_cross_entropy(p: Array, y: Array) -> float:
@@ -100,3 +113,16 @@ def softmax_cross_entropy(z: Array, labels: Array) -> tuple[float, Array]:
     log_p = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
     onehot = np.arange(z.shape[1]) == labels[:, None]
     return float(-log_p[onehot].mean()), (np.exp(log_p) - onehot) / len(z)
+
+
+def test_log_sum_exp(log_sum_exp: Callable[[Array], Array]) -> None:
+    """Test `log_sum_exp(z)`, which should give log(e^z_1 + ... + e^z_K) for each row of z.
+
+    It takes an array of shape (B, K), and returns one of shape (B,). It should be right for any
+    finite scores, however large or small.
+    """
+    z = np.array([[0.0, 0.0], [1000.0, 1000.0], [-1000.0, -1000.0], [3000.0, -3000.0]])
+    expected = [np.log(2), 1000 + np.log(2), -1000 + np.log(2), 3000]
+    result = log_sum_exp(z)
+    assert result.shape == (4,)
+    assert np.allclose(result, expected)

@@ -59,3 +59,15 @@ def test_backward_matches_differences(name, rest):
 def test_the_fused_gradient_matches_differences():
     _, dz = lesson.softmax_cross_entropy(Z, LABELS)
     assert_gradients([dz], lambda z: lesson.softmax_cross_entropy(z, LABELS)[0], Z)
+
+
+def test_the_absolute_loss_matches_scikit_learn_and_differences():
+    loss, dpred = lesson.absolute_loss(Z, GRAD)
+    assert loss == pytest.approx(metrics.mean_absolute_error(GRAD, Z))
+    assert_gradients([dpred], lambda pred: metrics.mean_absolute_error(GRAD, pred), Z)
+
+
+def test_the_model_test_accepts_scipys_log_sum_exp_and_rejects_the_plain_formula():
+    lesson.test_log_sum_exp(lambda z: special.logsumexp(z, axis=1))
+    with np.errstate(all="ignore"), pytest.raises(AssertionError):
+        lesson.test_log_sum_exp(lambda z: np.log(np.exp(z).sum(axis=1)))

@@ -7,6 +7,7 @@ import numpy as np
 from autograde.judge import accepted
 from solutions.notation import Array
 from solutions.softmax_cross_entropy import (
+    absolute_loss,
     binary_cross_entropy,
     cross_entropy,
     cummax,
@@ -98,6 +99,12 @@ def squared_norm(pred: Array, y: Array) -> Any:
 def products_with_ones(pred: Array, y: Array) -> Array:
     B, K = y.shape
     return np.ones((1, B)) @ np.square(pred - y) @ np.ones((K, 1)) / (B * K)
+
+
+@accepted(of=absolute_loss)
+def divided_by_both_sizes(pred: Array, y: Array) -> Any:
+    B, M = y.shape
+    return np.abs(y - pred).sum() / (B * M), np.where(pred > y, 1, -1) / B / M
 
 
 @accepted(of=binary_cross_entropy)

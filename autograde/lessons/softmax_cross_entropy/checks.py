@@ -63,7 +63,7 @@ def cummax(draw: Draw) -> Probes:
     yield from _scores(draw)
 
 
-@lesson.exercise(points=1, tag="extension", returns="dz")
+@lesson.exercise(points=1, tag="extension", returns="dz", optional=True)
 def cummax_backward(draw: Draw) -> Probes:
     yield from _with_grad(draw, _scores(draw))
 
@@ -97,7 +97,9 @@ def _any_share_at_a_tie(dz: Array, grad: Array, z: Array, pieces: int) -> Array:
     return settled
 
 
-@lesson.exercise(points=1, tag="extension", returns="dz", settle={"dz": _any_share_at_a_tie})
+@lesson.exercise(
+    points=1, tag="extension", returns="dz", settle={"dz": _any_share_at_a_tie}, optional=True
+)
 def maxout_backward(draw: Draw) -> Probes:
     yield from _with_grad(draw, _groups(draw))
 
@@ -109,6 +111,13 @@ def mean_squared_error(draw: Draw) -> Probes:
     yield edge("a single row", draw.values(1, 3), draw.values(1, 3))
     yield edge("a single column", draw.values(4, 1), draw.values(4, 1))
     yield edge("integers", INTEGERS, INTEGERS[::-1] + 1)
+
+
+@lesson.repair(points=2, bug="divided-by-the-samples", returns="loss dpred")
+def absolute_loss(draw: Draw) -> Probes:
+    for B, M in [(2, 3), (4, 4), (5, 2), (3, 1)]:
+        y = draw.values(B, M)
+        yield probe(_size(B, M), (y + draw.values(B, M)).round(2), y)  # no error is 0, at the kink
 
 
 def _large_enough(loss: Array, certain: bool) -> Array:

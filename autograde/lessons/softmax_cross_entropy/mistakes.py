@@ -95,7 +95,7 @@ def probabilities_truncated(z: Array) -> Array:
 
 @mistake(of=softmax_backward)
 def diagonal_only(grad: Array, z: Array) -> Array:
-    """You use the slope s(1 − s) entry by entry, as for a sigmoid. But a score is in the
+    """You use the slope ŷ(1 − ŷ) entry by entry, as for a sigmoid. But a score is in the
     denominator of every probability of its row, so all K entries of `grad` reach it."""
     s = softmax(z)
     return grad * s * (1 - s)
@@ -103,7 +103,7 @@ def diagonal_only(grad: Array, z: Array) -> Array:
 
 @mistake(of=softmax_backward)
 def inner_sum_down_the_batch(grad: Array, z: Array) -> Array:
-    """The sum of `grad` times s runs over the samples. Rows do not affect each other: a score
+    """The sum of `grad` times ŷ runs over the samples. Rows do not affect each other: a score
     competes with the other classes of its own sample."""
     s = softmax(z)
     return s * (grad - (grad * s).sum(axis=0))
@@ -111,7 +111,7 @@ def inner_sum_down_the_batch(grad: Array, z: Array) -> Array:
 
 @mistake(of=softmax_backward)
 def inner_sum_over_everything(grad: Array, z: Array) -> Array:
-    """The sum of `grad` times s runs over the whole array. Each sample needs its own sum, over
+    """The sum of `grad` times ŷ runs over the whole array. Each sample needs its own sum, over
     its K classes."""
     s = softmax(z)
     return s * (grad - (grad * s).sum())
@@ -218,7 +218,7 @@ def pieces_by_stride(z: Array, pieces: int) -> Array:
 
 @mistake(of=maxout)
 def pieces_taken_as_units(z: Array, pieces: int) -> Array:
-    """You make `pieces` groups. That number is the size of each group, so a row has K / pieces
+    """You make `pieces` groups. That number is the size of each group, so a row has N / pieces
     of them."""
     return z.reshape(len(z), pieces, -1).max(axis=2)
 

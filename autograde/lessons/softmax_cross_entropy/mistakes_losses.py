@@ -7,6 +7,7 @@ import numpy as np
 from autograde.judge import mistake
 from solutions.notation import Array
 from solutions.softmax_cross_entropy import (
+    absolute_loss,
     binary_cross_entropy,
     cross_entropy,
     mean_squared_error,
@@ -18,14 +19,14 @@ from solutions.softmax_cross_entropy import (
 @mistake(of=mean_squared_error)
 def squares_summed(pred: Array, y: Array) -> Any:
     """You add up the squared errors, so the loss grows with the size of the batch. It should be
-    their mean, over all B·K entries."""
+    their mean, over all B·M entries."""
     return np.sum((pred - y) ** 2)
 
 
 @mistake(of=mean_squared_error)
 def averaged_over_rows_alone(pred: Array, y: Array) -> Any:
-    """Your loss is K times too large: you divide by the number of samples. Some texts do, but
-    here, as in PyTorch, the mean is over all B·K entries."""
+    """Your loss is M times too large: you divide by the number of samples. Some texts do, but
+    here, as in PyTorch, the mean is over all B·M entries."""
     return np.sum((pred - y) ** 2) / len(y)
 
 
@@ -57,13 +58,46 @@ def column_against_vector(pred: Array, y: Array) -> Any:
     return np.mean((pred - y.squeeze()) ** 2)
 
 
+@mistake(of=absolute_loss)
+def divided_by_the_samples(pred: Array, y: Array) -> Any:
+    """The loss was a mean over all B·M entries, but its gradient was divided by B alone, and so was
+    M times too large. With one output the two are the same, which hid the bug."""
+    errors = pred - y
+    loss = np.mean(np.abs(errors))
+    # np.sign gives +1 for a positive error, and -1 for a negative one.
+    dpred = np.sign(errors) / len(errors)
+    return loss, dpred
+
+
+@mistake(of=absolute_loss)
+def loss_changed_to_match(pred: Array, y: Array) -> Any:
+    """Your loss is now M times too large. It should be the mean over all entries, as it was at
+    first. It is the gradient that has to follow the loss."""
+    loss, dpred = absolute_loss(pred, y)
+    return loss * y.shape[1], dpred * y.shape[1]
+
+
+@mistake(of=absolute_loss)
+def division_removed(pred: Array, y: Array) -> Any:
+    """Your gradient is that of the sum of the errors' sizes. The loss is their mean, and whatever
+    divides the loss divides its slopes too."""
+    return absolute_loss(pred, y)[0], np.sign(pred - y)
+
+
+@mistake(of=absolute_loss)
+def divided_by_the_outputs(pred: Array, y: Array) -> Any:
+    """You divide the gradient by the number of outputs alone, so it is B times too large. How many
+    terms are there in the mean?"""
+    return absolute_loss(pred, y)[0], np.sign(pred - y) / y.shape[1]
+
+
 def _log(p: Array) -> Array:
     return np.log(np.maximum(p, 1e-12))
 
 
 @mistake(of=binary_cross_entropy, id="log-of-zero")
 def binary_log_of_zero(p: Array, y: Array) -> Any:
-    """This is the slide's formula, and the mathematics is right. But a sigmoid can round to
+    """The mathematics is right, and this is how the slides write it. But a sigmoid can round to
     exactly 0 or 1, and 0 times log 0 is NaN, even for a perfect prediction. Keep what goes into
     the logarithm a little above 0."""
     return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
@@ -251,8 +285,8 @@ def whole_columns_picked(z: Array, labels: Array) -> Any:
 
 @mistake(of=softmax_cross_entropy)
 def softmax_slope_applied_again(z: Array, labels: Array) -> Any:
-    """You multiply the gradient by s(1 − s). The derivation has already gone back through the
-    softmax, and that is where the simple form came from."""
+    """You multiply the gradient by ŷ(1 − ŷ). Your slopes are with respect to the scores
+    already, so the softmax must not be gone through a second time."""
     loss, dz = softmax_cross_entropy(z, labels)
     return loss, dz * softmax(z) * (1 - softmax(z))
 
