@@ -6,6 +6,8 @@ from scipy import stats
 
 from autograde.build import code
 from autograde.build.materials import OURS
+from autograde.judge import Draw
+from autograde.judge.authoring.paper import Paper
 from autograde.judge.catalog import INSTALLED
 from autograde.lessons.dropout.checks import statistics
 from solutions.dropout import dropout_mask
@@ -15,6 +17,26 @@ from tests.student import hidden_key, verdict
 LESSON = "08_dropout"
 SLOW, SLOW_SEEDS = ("runs", "clean"), 2  # each seed trains every network three times
 pytestmark = pytest.mark.xdist_group(LESSON)
+ITEMS = INSTALLED.lesson(LESSON).exercises
+
+
+def outcome(prediction):
+    (word,) = (option.word for option in ITEMS[prediction].declared() if option.happens)
+    return word
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_four_masks_lead_to_the_chance_of_being_kept_and_no_slip_is_right(seed):
+    item, paper = ITEMS["masks_by_hand"], Paper()
+    given = item.given(Draw(np.random.default_rng(seed), {}))
+    item.declared(paper, **given)
+    z, chances, _, factor = (step.value for step in paper.steps)
+    masks, kept = np.array([[1, 1], [1, 0], [0, 1], [0, 0]]), stats.bernoulli(1 - given["p"])
+    np.testing.assert_allclose(z, (masks * given["x"]) @ given["w"])
+    np.testing.assert_allclose(chances, kept.pmf(masks).prod(axis=1))
+    assert factor == pytest.approx(kept.mean()) and len(set(z)) == 4
+    for step in paper.steps:
+        assert not any(np.allclose(slip.value, step.value, atol=0.02) for slip in step.slips)
 
 
 def test_the_derived_gradient_agrees_with_the_measured_one(seen):
@@ -34,13 +56,13 @@ def test_the_sizes_are_those_of_the_text(slow):
 
 
 def test_without_dropout_wrong_labels_are_memorised_and_held_out_accuracy_falls(slow):
-    training, held = np.moveaxis(slow.curves[0], -1, 0)
+    training, held = np.moveaxis(np.array(slow.curves[0]), -1, 0)
     assert np.median(training[:, -1]) > 0.95
     assert np.median(held.max(axis=1) - held[:, -1]) > 0.03
 
 
 def test_with_dropout_learning_is_slower_and_ends_about_ten_points_better(slow):
-    plain, dropped = slow.curves[0], slow.curves[0.5]
+    plain, dropped = np.array(slow.curves[0]), np.array(slow.curves[0.5])
     assert dropped[:, 0].max(axis=0)[1] < plain[:, 0].min(axis=0)[1]
     np.testing.assert_allclose(dropped[:, -1, 0], np.mean(slow.y_noisy == slow.y_true), atol=0.03)
     assert dropped[:, -1, 1].min() > 0.9
@@ -48,7 +70,7 @@ def test_with_dropout_learning_is_slower_and_ends_about_ten_points_better(slow):
 
 
 def test_against_early_stopping_dropout_leads_by_two_or_three_points(slow):
-    plain, dropped = (slow.curves[p][..., 1].max(axis=1).mean() for p in (0, 0.5))
+    plain, dropped = (np.array(slow.curves[p])[..., 1].max(axis=1).mean() for p in (0, 0.5))
     assert 0.01 < dropped - plain < 0.04
 
 
@@ -62,10 +84,13 @@ def test_four_times_as_long_and_dropout_memorises_too(printed):
 
 
 def test_with_true_labels_it_changes_little(slow):
-    assert abs(np.mean(slow.clean[0.5]) - np.mean(slow.clean[0])) < 0.015
+    plain, dropped = (np.array(slow.clean[p])[:, -1, 1].mean() for p in (0, 0.5))
+    assert outcome("predict_gain_with_true_labels") == "level"
+    assert abs(dropped - plain) < 0.015
 
 
 def test_one_scaled_pass_is_as_good_as_many_subnetworks(slow):
+    assert outcome("predict_fifty_subnetworks") == "level"
     assert slow.voted[0] < slow.one_pass - 0.05
     assert slow.voted[-1] == pytest.approx(slow.one_pass, abs=0.015)
 

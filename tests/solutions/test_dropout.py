@@ -11,9 +11,10 @@ from solutions.dropout import (
     dropout_backward,
     dropout_eval,
     dropout_mask,
+    evaluate_with_dropout,
     inverted_dropout,
 )
-from tests.solutions.differences import differences
+from tests.solutions.differences import differences, normal
 
 X = np.array([[1.5, -2.0, 0.0], [0.25, 3.0, -1.0]])
 MASK = np.array([[1.0, 0.0, 1.0], [0.0, 1.0, 1.0]])
@@ -52,3 +53,10 @@ def test_backward_agrees_with_finite_differences():
     grad = np.random.default_rng(0).normal(size=X.shape)
     measured = differences(lambda x: np.sum(grad * dropout(x, MASK)), X)
     np.testing.assert_allclose(dropout_backward(grad, MASK), measured, atol=1e-6)
+
+
+def test_the_evaluated_scores_are_the_expectation_of_those_in_training():
+    W1, b1, W2, b2 = normal((3, 3), (3,), (4, 3), (4,))
+    hidden = np.maximum(X @ W1.T + b1, 0)
+    expected = expectation(lambda mask: (mask * hidden) @ W2.T + b2, 0.3)
+    np.testing.assert_allclose(evaluate_with_dropout(X, W1, b1, W2, b2, 0.3), expected)

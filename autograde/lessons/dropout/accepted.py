@@ -6,13 +6,16 @@ import numpy as np
 from numpy.random import Generator
 
 from autograde.judge import accepted
+from solutions.activations import relu
 from solutions.dropout import (
     dropout,
     dropout_backward,
     dropout_eval,
     dropout_mask,
+    evaluate_with_dropout,
     inverted_dropout,
 )
+from solutions.linear_layer import linear
 from solutions.notation import Array
 
 Shape = tuple[int, ...]
@@ -92,3 +95,15 @@ def mask_scaled_first(x: Array, mask: Array, p: float) -> Array:
 @accepted(of=inverted_dropout)
 def survivors_selected(x: Array, mask: Array, p: float) -> Array:
     return np.where(mask, x * (1 + p / (1 - p)), 0)
+
+
+@accepted(of=evaluate_with_dropout)
+def outgoing_weights_scaled(
+    x: Array, W1: Array, b1: Array, W2: Array, b2: Array, p: float
+) -> Array:
+    return linear(relu(linear(x, W1, b1)), (1 - p) * W2, b2)
+
+
+@accepted(of=evaluate_with_dropout)
+def scaled_before_the_relu(x: Array, W1: Array, b1: Array, W2: Array, b2: Array, p: float) -> Array:
+    return linear(relu(dropout_eval(linear(x, W1, b1), p)), W2, b2)

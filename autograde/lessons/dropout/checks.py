@@ -31,7 +31,7 @@ lesson = Lesson("08_dropout")
 
 RISK = 1e-8
 RATES = [(0.1, 0.2), (0.3, 0.38), (0.7, 0.85)]  # ranges of p, well clear of 1/2
-BATCHES = [(4, 3), (3, 3), (5, 7)]  # (B, D)
+BATCHES = [(4, 3), (3, 3), (5, 7)]  # (B, H)
 
 
 def _frequency(events: Array, chance: float) -> Reading:
@@ -82,11 +82,11 @@ def dropout_mask(draw: Draw) -> Probes:
 def _masked(draw: Draw) -> Probes:
     """An array and its mask. A mask may hold floats, integers or booleans."""
 
-    def mask(B: int, D: int) -> Array:
-        return np.sign(draw.labels(B * D, 3)).reshape(B, D)  # a third of it is 0
+    def mask(B: int, H: int) -> Array:
+        return np.sign(draw.labels(B * H, 3)).reshape(B, H)  # a third of it is 0
 
-    for B, D in BATCHES:
-        yield probe(f"{B} samples of {D} units", draw.values(B, D), mask(B, D).astype(float))
+    for B, H in BATCHES:
+        yield probe(f"{B} samples of {H} units", draw.values(B, H), mask(B, H).astype(float))
     pattern = np.array([[1, 0, 1], [0, 1, 1]])
     yield edge("a mask of booleans", draw.values(2, 3), pattern.astype(bool))
     yield edge("a mask of integers", draw.values(2, 3), pattern)
@@ -107,10 +107,18 @@ def dropout_backward(draw: Draw) -> Probes:
 
 @lesson.exercise(points=1)
 def dropout_eval(draw: Draw) -> Probes:
-    for (B, D), rates in zip(BATCHES, RATES, strict=True):
-        yield probe(f"{B} samples of {D} units", draw.values(B, D), draw.number(*rates))
+    for (B, H), rates in zip(BATCHES, RATES, strict=True):
+        yield probe(f"{B} samples of {H} units", draw.values(B, H), draw.number(*rates))
     yield edge("p = 0", draw.values(2, 3), 0.0)
     yield edge("p = 1", draw.values(2, 3), 1.0)
+
+
+@lesson.repair(points=2, bug="scores-scaled")
+def evaluate_with_dropout(draw: Draw) -> Probes:
+    for (B, N, H, K), rates in zip([(2, 1, 4, 3), (3, 3, 3, 3), (4, 5, 6, 2)], RATES, strict=True):
+        layers = draw.values(H, N), draw.values(H), draw.values(K, H), draw.values(K)
+        kind = f"{B} samples and {H} hidden units"
+        yield probe(kind, draw.values(B, N), *layers, draw.number(*rates))
 
 
 @lesson.exercise(points=1)

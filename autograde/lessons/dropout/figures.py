@@ -9,20 +9,30 @@ from matplotlib.patches import Circle
 from autograde.judge.authoring.probe import Array
 from autograde.lab import plots
 
+# For each run and each checkpoint, the accuracy on the training and on the held-out digits.
+Histories = Sequence[Sequence[tuple[float, float]]]
+
 
 def place() -> None:
-    (ax,) = plots.panels(width=8, height=1.2)
-    boxes = ["linear", "activation", "dropout\nmask M", "next\nlayer"]
-    plots.flow(ax, boxes, ["", "", "$X$", r"$\hat X$", ""])
+    alt = "A linear layer, an activation, dropout with its mask m, and the next layer, in a row."
+    (ax,) = plots.panels(width=6.6, height=1.2, alt=f"{alt} Dropout turns x into x-tilde.")
+    boxes = ["linear", "activation", "dropout\nmask $m$", "next\nlayer"]
+    plots.flow(ax, boxes, ["", "", "$x$", r"$\tilde x$", ""])
 
 
 def matrices(named: dict[str, Array]) -> None:
-    plots.matrices({title: np.asarray(v, float) for title, v in named.items()}, 2.6, 1.9)
+    plots.matrices(named)
 
 
 def subnetworks(masks: Sequence[Array]) -> None:
     """One network for each sample. There is a mask for each hidden layer, with a row a sample."""
-    axes = plots.panels(len(masks[0]), width=2.9, height=2.4)
+    counts = np.sum(masks, axis=2, dtype=int).T
+    listed = "; ".join(f"sample {i} keeps {a} and {b}" for i, (a, b) in enumerate(counts, 1))
+    alt = (
+        "The same network once for each sample, with dropped units crossed out and their "
+        f"connections gone. Of the {len(masks[0][0])} units in each of two hidden layers, {listed}."
+    )
+    axes = plots.panels(len(masks[0]), width=2.3, height=2, alt=alt)
     for i, ax in enumerate(axes):
         kept = [np.ones(3), *(np.asarray(mask)[i] for mask in masks), np.ones(2)]
         units = [
@@ -44,7 +54,13 @@ def subnetworks(masks: Sequence[Array]) -> None:
 
 def averages(running: Array, expected: Array, x: Array) -> None:
     """`running` has a row for each number of masks, and a column for each unit."""
-    (ax,) = plots.panels(width=6.4)
+    pairs = zip(running[-1], np.ravel(expected), strict=True)
+    listed = ", ".join(f"{mean:.2f} beside {value:.2f}" for mean, value in pairs)
+    alt = (
+        "Each unit's mean output against the number of masks. The means wander at first, and then "
+        f"settle beside the values of dropout_eval: {listed}."
+    )
+    (ax,) = plots.panels(width=6.4, alt=alt)
     counts = np.arange(1, len(running) + 1)
     for means, value in zip(running.T, np.ravel(x), strict=True):
         ax.semilogx(counts, means, label=f"x = {value:g}".replace("-", "−"))
@@ -56,40 +72,66 @@ def averages(running: Array, expected: Array, x: Array) -> None:
 
 
 def digits(x: Array, y: Array, truth: Array) -> None:
-    axes = plots.panels(len(x), width=0.8, height=1.1)
-    for ax, image, given, true in zip(axes, x, y, truth, strict=True):
-        ax.imshow(image.reshape(8, 8), cmap="Greys")
-        wrong = given != true
-        ax.set_title(
-            f"{given}{' (wrong)' * int(wrong)}", fontsize=9, color=plots.RED if wrong else "k"
+    pairs = list(zip(y, truth, strict=True))
+    listed = ", ".join(f"{true} labelled {given}" for given, true in pairs)
+    (ax,) = plots.panels(width=5.4, height=1.4, alt=f"Handwritten digits: {listed}.")
+    for i, (image, (given, true)) in enumerate(zip(x, pairs, strict=True)):
+        ax.imshow(image.reshape(8, 8), cmap="Greys", extent=(i - 0.4, i + 0.4, 0, 0.8))
+        text, colour = (f"{given}", "black") if given == true else (f"{given} (wrong)", plots.RED)
+        ax.text(i, 0.9, text, ha="center", color=colour)
+    ax.set(xlim=(-0.5, len(x) - 0.5), ylim=(0, 1.1))
+    ax.axis("off")
+
+
+def _named(p: float) -> str:
+    return f"dropout, p = {p:g}" if p else "no dropout"
+
+
+def held_out(curves: dict[float, Histories]) -> None:
+    rows = {}
+    for p, runs in curves.items():
+        held = np.array(runs)[..., 1]
+        rows[_named(p)] = [f"{held[:, -1].mean():.1%}", f"{held.max(axis=1).mean():.1%}"]
+    plots.table("Held-out accuracy, mean of the runs", ["at the end", "at its best"], rows)
+
+
+def learning(histories: dict[float, Histories], every: int, ceiling: float) -> None:
+    curves = {p: np.array(runs) for p, runs in histories.items()}
+    alt = f"Accuracy by epoch. A dotted line marks the {ceiling:.0%} of labels that are right."
+    for p, runs in curves.items():
+        training, held = runs.mean(axis=0).T
+        alt += (
+            f" With {_named(p)}, the training accuracy ends at {training[-1]:.0%}, and the "
+            f"held-out accuracy peaks at {held.max():.0%} and ends at {held[-1]:.0%}."
         )
-        ax.axis("off")
-
-
-def learning(curves: dict[float, Array], every: int, ceiling: float) -> None:
-    """For each p, an array of (runs, checkpoints, 2): accuracy on training and held-out digits."""
-    axes = plots.panels(2, height=3.3)
+    axes = plots.panels(2, width=3.5, height=3.3, alt=alt)
     for (p, runs), colour, dashes in zip(curves.items(), plots.COLOURS, plots.DASHES, strict=False):
         epochs = every * np.arange(1, runs.shape[1] + 1)
         for side, ax in enumerate(axes):
             lines = ax.plot(epochs, 100 * runs[..., side].T, color=colour, linestyle=dashes, lw=1.2)
-            lines[0].set_label(f"dropout, p = {p:g}" if p else "no dropout")
+            lines[0].set_label(_named(p))
     axes[0].axhline(100 * ceiling, color=plots.GREY, linestyle=":", label="labels that are right")
-    titles = ["Training digits, against their given labels", "Held-out digits, against the truth"]
+    titles = ["Training digits, given labels", "Held-out digits, true labels"]
     for ax, title in zip(axes, titles, strict=True):
         ax.set_ylim(50, 101)
         plots.label(ax, "epoch", "accuracy (%)", title, loc="lower right")
 
 
 def ensemble(voted: Sequence[float], scaled: float) -> None:
-    (ax,) = plots.panels(width=5.4, height=3)
+    alt = (
+        f"Held-out accuracy goes from {voted[0]:.1%} for one sub-network to {voted[-1]:.1%} for "
+        f"the mean of {len(voted)}. A level line marks one pass with dropout_eval, at {scaled:.1%}."
+    )
+    (ax,) = plots.panels(width=5.4, height=3, alt=alt)
     ax.plot(range(1, len(voted) + 1), 100 * np.array(voted), label="mean of sampled sub-networks")
     ax.axhline(100 * scaled, color=plots.ORANGE, linestyle="--", label="one pass with dropout_eval")
     plots.label(ax, "sub-networks", "held-out accuracy (%)", loc="lower right")
 
 
 def phases(means: dict[str, Sequence[float]]) -> None:
-    (ax,) = plots.panels(width=5.6, height=2.9)
+    listed = "; ".join(f"{form}, {a:.2f} and {b:.2f}" for form, (a, b) in means.items())
+    alt = f"Bars of the mean output for inputs of 1, in training and in evaluation: {listed}."
+    (ax,) = plots.panels(width=5.6, height=2.9, alt=alt)
     places, values = np.arange(len(means)), np.array(list(means.values()))
     for side, (name, hatch) in enumerate([("training", ""), ("evaluation", "//")]):
         bars = ax.bar(places + 0.36 * side - 0.18, values[:, side], 0.34, label=name, hatch=hatch)

@@ -6,13 +6,16 @@ import numpy as np
 from numpy.random import Generator
 
 from autograde.judge import mistake
+from solutions.activations import relu
 from solutions.dropout import (
     dropout,
     dropout_backward,
     dropout_eval,
     dropout_mask,
+    evaluate_with_dropout,
     inverted_dropout,
 )
+from solutions.linear_layer import linear
 from solutions.notation import Array
 
 Shape = tuple[int, ...]
@@ -287,3 +290,34 @@ def scaled_by_the_observed_share(x: Array, mask: Array, p: float) -> Array:
     """You divide by the share of this one mask that is 1, which changes from draw to draw and can
     be 0. The factor should be the same for every mask, and come from p."""
     return x * mask / mask.mean()
+
+
+@mistake(of=evaluate_with_dropout)
+def scores_scaled(x: Array, W1: Array, b1: Array, W2: Array, b2: Array, p: float) -> Array:
+    """The factor was applied to the scores, and so to the last layer's bias too. In training the
+    mask acted on the hidden units alone. A new network's biases are 0, which hid the bug."""
+    hidden = relu(linear(x, W1, b1))
+    scores = linear(hidden, W2, b2)
+    # There is no mask in evaluation.
+    return dropout_eval(scores, p)
+
+
+@mistake(of=evaluate_with_dropout, id="nothing-scaled")
+def scaling_removed(x: Array, W1: Array, b1: Array, W2: Array, b2: Array, p: float) -> Array:
+    """Nothing is scaled now, so the last layer gets more input than it did on average in training.
+    Something still has to take the mask's place."""
+    return linear(relu(linear(x, W1, b1)), W2, b2)
+
+
+@mistake(of=evaluate_with_dropout)
+def both_layers_scaled(x: Array, W1: Array, b1: Array, W2: Array, b2: Array, p: float) -> Array:
+    """You scale the hidden units, and the scores as well. In training there was one mask, and the
+    scores were never dropped."""
+    return dropout_eval(evaluate_with_dropout(x, W1, b1, W2, b2, p), p)
+
+
+@mistake(of=evaluate_with_dropout)
+def inputs_scaled(x: Array, W1: Array, b1: Array, W2: Array, b2: Array, p: float) -> Array:
+    """You scale the network's inputs, which leaves out the first layer's bias. In training the
+    inputs were never dropped: which values did the mask act on?"""
+    return linear(relu(linear(dropout_eval(x, p), W1, b1)), W2, b2)
