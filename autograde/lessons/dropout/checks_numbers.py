@@ -43,6 +43,8 @@ def masks_by_hand(paper: Paper, x: Array, w: Array, p: float) -> None:
     twice = Slip("divided-twice", sum(chances * z) / 4, text)
     expected = paper.step("expected", sum(chances * z), "the expected value of z", plain, twice)
 
+    unmasked = z[0] or sums[0]  # a learner's 0 cannot be divided by
     text = "You divide the other way round. The expected value goes above the line."
-    inverse = Slip("ratio-upside-down", z[0] / expected, text)
-    paper.step("factor", expected / z[0], "the expected value, divided by z with no mask", inverse)
+    inverse = Slip("ratio-upside-down", unmasked / expected, text)
+    what = "the expected value, divided by z with no mask"
+    paper.step("factor", expected / unmasked, what, inverse)
