@@ -125,4 +125,4 @@ def test_log_sum_exp(log_sum_exp: Callable[[Array], Array]) -> None:
     expected = [np.log(2), 1000 + np.log(2), -1000 + np.log(2), 3000]
     result = log_sum_exp(z)
     assert result.shape == (4,)
-    np.testing.assert_allclose(result, expected)  # an assert with allclose does the same job
+    np.testing.assert_allclose(result, expected)

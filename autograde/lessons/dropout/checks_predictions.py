@@ -17,7 +17,7 @@ def predict_gain_with_true_labels() -> Iterator[Option]:
         "better",
         "It is at least five points higher.",
         "The network still has far more weights than samples, but that alone does little harm "
-        "here. The plain network lost its ten points by memorising wrong labels.",
+        "here. The plain network fell behind by memorising wrong labels.",
     )
     yield Option(
         "level",

@@ -92,9 +92,10 @@ def gate(scores: Array, values: Array) -> None:
     left, right = plots.panels(2, width=3.2, height=2.6, alt=alt)
     units = np.arange(scores.size)
     left.plot(units, np.ravel(scores), "o", color=plots.GREY)
+    left.set_xticks(units[::2])
     plots.label(left, "unit", "score", "Input")
     right.bar(units, np.ravel(values), color=plots.BLUE)
-    right.set_ylim(0, 1.05)
+    right.set(ylim=(0, 1.05), xticks=units[::2])
     plots.label(right, "unit", "output", "Your cummax")
 
 
