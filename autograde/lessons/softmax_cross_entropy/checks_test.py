@@ -52,7 +52,7 @@ def one_shift_for_all_rows(z: ArrayLike) -> Array:
 
 def shifted_by_the_mean(z: ArrayLike) -> Array:
     """It shifts each row by its mean. That works unless a row's own scores are thousands apart."""
-    return _shifted_by(np.mean(z, axis=1), z)
+    return _shifted_by(np.asarray(z, float).mean(axis=1), z)
 
 
 @lesson.test(points=2)
