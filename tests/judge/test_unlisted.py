@@ -79,7 +79,7 @@ def test_it_is_named_from_the_evidence(source, mistake, words):
 )
 def test_no_cause_is_read_into_a_probe_that_merely_hides_the_fault(source):
     found = verdict(name_in(source), source)
-    assert found.score < found.max_score and found.mistakes == []
+    assert found.credit < 1 and found.mistakes == []
 
 
 def test_two_mistakes_in_one_function_are_both_found_and_the_right_output_counts():

@@ -69,7 +69,7 @@ def test_a_mistake_loses_marks_and_gets_its_own_name_alone(lesson, mistake):
     cell = code.as_cell(mistake)
     for seed in seeds(declared(lesson, mistake))[:9]:
         found = verdict(mistake.exercise, cell, seed=seed)
-        assert found.score < found.max_score
+        assert found.credit < 1
         assert found.mistakes == [mistake.id], found.message
         assert mistake.explanation in found.message
 
