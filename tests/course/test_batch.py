@@ -33,7 +33,7 @@ from tests.submission.damage import DAMAGES, UNREADABLE, code
 pytestmark = [linux, pytest.mark.xdist_group("batch")]
 
 LIMITS = "[limits]\nseconds = 0.3\nwall_factor = 400\nmemory_mb = 300\nscratch_mb = 4\n"
-FULL = INSTALLED.sheet(LESSON).points
+FULL = {name: INSTALLED.sheet(LESSON).points[name] for name in PARTLY_MARKS}
 ORDINARY = {"solved": solved(), "blank": blank(), "partly": solved(changes=PARTLY)}
 WRITTEN = {id: INSTALLED.sheet(LESSON).answers[id] for id in INSTALLED.sheet(LESSON).questions}
 

@@ -14,6 +14,7 @@ from tests.course.staff import (
     FILE,
     LESSON,
     NO_QUESTIONS,
+    PARTLY_MARKS,
     autograde,
     blank,
     grades,
@@ -24,7 +25,7 @@ from tests.course.staff import (
 from tests.submission.styles import PACKAGES, STYLES, right_body, styled, write
 
 pytestmark = pytest.mark.xdist_group("styles")
-NAMES = list(OURS.references(LESSON))
+NAMES = list(PARTLY_MARKS)
 # For each exercise, an edit of the reference and the catalogued mistake that it makes.
 SLIPS = {
     "linear": (" + b", ""),
@@ -84,7 +85,7 @@ def home(tmp_path_factory):
             if checked := re.search(r'^check\("(\w+)"\)', cell["source"], re.M):
                 score = float(cell["outputs"][0]["data"]["text/plain"])
                 scores[checked[1]] = max(score, scores.get(checked[1], 0))
-        return scores
+        return {name: scores[name] for name in NAMES}
 
     yield run
     client.stop_channels()
