@@ -13,7 +13,7 @@ lessons = ["07", "08", "09"]
 
 
 def _released(folder, settings=None):
-    course = new_course(folder, settings)
+    course = new_course(folder, settings, whole=True)
     autograde("release", "--course", course)
     return course
 

@@ -9,7 +9,7 @@ import pytest
 
 from autograde.build.edition import cell
 from autograde.lms.archive.litter import is_support
-from tests.course.staff import FILE, LESSON, PARTLY, autograde, saved, solved
+from tests.course.staff import COUNT, FILE, LESSON, MOST, PARTLY, autograde, saved, solved
 from tests.environments import environment, run
 
 pytestmark = pytest.mark.xdist_group("handouts")
@@ -56,7 +56,7 @@ def test_a_folder_is_checked_past_a_damaged_file_and_an_endless_loop(python, gro
     limit.write_text(limit.read_text("utf-8") + "SECONDS = 1\n", "utf-8")
     said = run(python, "-m", "autograde", "check", cwd=folder, expect=1)
     assert "01_perceptron.ipynb cannot be read" in said
-    assert "mine.ipynb: 8 of 10 points" in said
+    assert f"mine.ipynb: {MOST - 2:g} of {MOST:g} points" in said
     assert "collapse: ran out of time" in said
     assert "mlp_forward: passed" in said  # on the `linear` in mine.ipynb
     assert "Traceback" not in said
@@ -67,10 +67,10 @@ def test_exit_statuses(python, folder):
         return run(python, "-m", "autograde", *args, cwd=folder, expect=expect)
 
     (folder / FILE).write_bytes(saved(solved()))
-    assert "5 of 5 exercises pass" in command("check", ".", expect=0)
+    assert f"{COUNT} of {COUNT} exercises pass" in command("check", ".", expect=0)
     said = command("check", "lost.ipynb", FILE, expect=2)
     assert "lost.ipynb is not there" in said
-    assert "10 of 10 points" in said
+    assert f"{MOST:g} of {MOST:g} points" in said
     (line,) = command("grade", "--course", "x", expect=2).splitlines()
     assert "This is a student's copy" in line
 
@@ -79,7 +79,7 @@ def test_exit_statuses(python, folder):
 @pytest.mark.parametrize("is_installed", [False, True])
 def test_pytest_has_one_plugin(python, folder, how, is_installed):
     python = sys.executable if is_installed else python
-    assert "3 failed, 2 passed" in run(python, *how, *PYTEST, FILE, cwd=folder, expect=1)
+    assert f"3 failed, {COUNT - 3} passed" in run(python, *how, *PYTEST, FILE, cwd=folder, expect=1)
 
 
 def test_nothing_in_the_zip_is_taken_for_work(folder):

@@ -32,6 +32,8 @@ PARTLY = {"homogeneous": None, "collapse": "second-bias-left-out"}
 PARTLY |= {"linear_backward": "bias-gradient-averaged"}
 PARTLY_MARKS = {"linear": 2, "homogeneous": 0, "collapse": 1, "numerical_gradient": 2}
 PARTLY_MARKS |= {"linear_backward": 2}
+# The lesson as it is installed, which has more items than `new_course` releases.
+MOST, COUNT = sum(INSTALLED.sheet(LESSON).points.values()), len(INSTALLED.sheet(LESSON).points)
 
 
 def autograde(*args, expect=0):

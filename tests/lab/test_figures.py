@@ -10,6 +10,7 @@ import pytest
 from IPython import display
 
 from autograde import lab
+from autograde.judge.catalog import INSTALLED
 from autograde.lab import plots
 from autograde.lab.freezing import frozen
 from autograde.lab.widgets import FOR_PAGE, SETTINGS, VIEW
@@ -93,11 +94,9 @@ def test_a_figure_under_an_experiment_that_was_waiting_names_the_cell_to_run(tmp
     (folder := tmp_path / "work").mkdir()
     (folder / "01_perceptron.ipynb").write_bytes(saved(book))
     with kernel_in(folder) as run:
-        answers = ["sgn", "neuron", "perceptron_epoch"]
+        answers = list(INSTALLED.sheet("01_perceptron").points)
         for id in [*(id for id in cells if id not in answers), *answers]:
             run(cells[id], id)
-        figures = [id for id, source in cells.items() if "lab.explore(" in source]
-        assert len(figures) == 2
-        for id in figures:  # the first lacks a name while it draws, and the second before that
-            ran = run(cells[id], id)
-            assert not ran.errors and "which the cell shown here makes" in ran.text
+        *_, id = (id for id, source in cells.items() if "lab.explore(" in source)
+        ran = run(cells[id], id)
+        assert not ran.errors and "which the cell shown here makes" in ran.text

@@ -6,9 +6,10 @@ import re
 import pytest
 
 from autograde.build.edition import cell
+from autograde.judge.catalog import INSTALLED
 from autograde.lab.widgets import VIEW
 from tests.browser import PATIENCE, chromium_page, jupyter_server, needs_chromium
-from tests.course.staff import FILE, blank, saved, solved
+from tests.course.staff import COUNT, FILE, blank, saved, solved
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -38,18 +39,20 @@ def shows_just_the_picture(page):
 
 def follow_the_start_page(page, folder):
     rows, next = page.locator("tbody tr"), page.locator("#next")
-    expect(next).to_contain_text("Start 01 · The perceptron")
-    expect(page.locator("main")).to_contain_text("0 of 61 exercises pass")
-    expect(rows.first).to_contain_text("45 to 60 minutes")
-    assert len(list(folder.iterdir())) == 9
+    expect(next).to_contain_text("Start 00 · Arrays")
+    sheets = list(map(INSTALLED.sheet, INSTALLED.lesson_names()))
+    marked = sum(bool(points) for sheet in sheets for points in sheet.points.values())
+    expect(page.locator("main")).to_contain_text(f"0 of {marked} exercises pass")
+    expect(rows.first).to_contain_text("40 to 50 minutes")
+    assert len(list(folder.iterdir())) == 11
 
     (folder / f"{FIRST}.ipynb").write_bytes(saved(solved(FIRST)))
     (folder / FILE).unlink()
     (folder / MINE).write_bytes(saved(solved(changes={"collapse": "second-bias-left-out"})))
     (folder / "03_activations.ipynb").write_bytes(saved(blank("03_activations"))[:5000])
     expect(next).to_contain_text("Next is collapse: not right yet")  # with no reload
-    expect(rows.nth(1)).to_contain_text("4 of 5")
-    expect(rows.nth(2)).to_contain_text("truncated")
+    expect(rows.nth(2)).to_contain_text(f"{COUNT - 1} of {COUNT}")
+    expect(rows.nth(3)).to_contain_text("truncated")
     with page.expect_popup() as opened:
         next.get_by_role("link").click()
     lab = opened.value

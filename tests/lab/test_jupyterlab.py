@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.browser import chromium_page, jupyter_server, needs_chromium
-from tests.course.staff import FILE, LESSON, autograde, blank, new_course, saved, solved
+from tests.course.staff import FILE, LESSON, MOST, autograde, blank, new_course, saved, solved
 from tests.environments import environment
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -90,7 +90,7 @@ def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
             page.keyboard.press("Control+s")
         summary = run(page, cell(page, "lab.summary()"))
         expect(summary).to_contain_text(f"The saved file, {FILE}")
-        expect(summary).to_contain_text("2 of 10 points")
+        expect(summary).to_contain_text(f"2 of {MOST:g} points")
         expect(summary).not_to_contain_text("lacks")
 
         page.keyboard.press("Escape")

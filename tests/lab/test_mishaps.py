@@ -16,6 +16,7 @@ from autograde.submission.saved_cards import current_cards
 from tests.course.staff import (
     FILE,
     LESSON,
+    MOST,
     QUESTION,
     autograde,
     blank,
@@ -232,24 +233,24 @@ def test_a_card_says_if_other_code_has_been_saved_since(run, folder):
 
 
 @pytest.mark.parametrize(
-    ("in_file", "in_kernel", "score", "said"),
+    ("in_file", "in_kernel", "lost", "said"),
     [
-        (RIGHT, RIGHT, 10, None),
-        (RIGHT, None, 10, None),
-        (RIGHT, WRONG, 10, "differ on linear: the one that was last run here earns 0 of 2"),
-        (RIGHT, RIGHT + " + 0", 10, "differ on linear: the one that was last run here earns 2"),
-        (RIGHT, RIGHT + " +", 10, "Your last edit to linear"),
-        (WRONG, RIGHT, 8, "lacks the linear that you have here"),
-        (RIGHT + " +", RIGHT + " +", 8, "The saved linear cannot be run"),
+        (RIGHT, RIGHT, 0, None),
+        (RIGHT, None, 0, None),
+        (RIGHT, WRONG, 0, "differ on linear: the one that was last run here earns 0 of 2"),
+        (RIGHT, RIGHT + " + 0", 0, "differ on linear: the one that was last run here earns 2"),
+        (RIGHT, RIGHT + " +", 0, "Your last edit to linear"),
+        (WRONG, RIGHT, 2, "lacks the linear that you have here"),
+        (RIGHT + " +", RIGHT + " +", 2, "The saved linear cannot be run"),
     ],
 )
 def test_the_last_cell_says_where_file_and_kernel_differ(
-    run, folder, in_file, in_kernel, score, said
+    run, folder, in_file, in_kernel, lost, said
 ):
     (folder / FILE).write_bytes(saved(solved(changes={"linear": in_file})))
     run(in_kernel or "pass", "linear")
     text = run(SUMMARY).text
-    assert f"{score} of 10 points" in text
+    assert f"{MOST - lost:g} of {MOST:g} points" in text
     doubts = [word for word in ("differ", "lacks", "last edit", "cannot be run") if word in text]
     assert (said in text and len(doubts) == 1) if said else not doubts
 
@@ -397,12 +398,14 @@ sys.modules["google.colab._message"].blocking_request = blocking_request
     with kernel_in(content, handouts[1], TMPDIR=str(tmp_path)) as run:
         assert all(run(source).ok for source in (colab, cells["support"], cells["setup"], WRONG))
         text = run(SUMMARY).text
-        assert "2 of 10 pointsThis notebook, as it is on the screen" in text
+        assert f"2 of {MOST:g} pointsThis notebook, as it is on the screen" in text
         assert "The notebook and the kernel differ on linear" in text
         assert "question 1 is not filled in" in text and "save" not in text
         run("replies.clear()")  # as when the browser does not answer in time
         text = run(SUMMARY).text
-        assert "0 of 10 points" in text and "scores only the cells that have been run" in text
+        assert (
+            f"0 of {MOST:g} points" in text and "scores only the cells that have been run" in text
+        )
 
 
 def test_an_author_is_told_of_an_experiment_that_would_wait_for_ever(tmp_path):

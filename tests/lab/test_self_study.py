@@ -11,7 +11,7 @@ from autograde.build.materials import OURS
 from autograde.judge.catalog import INSTALLED
 from autograde.lab.session import current
 from solutions import linear_layer
-from tests.course.staff import FILE, LESSON, QUESTION, saved, solved
+from tests.course.staff import FILE, LESSON, MOST, QUESTION, saved, solved
 from tests.student import kernel
 
 RIGHT = "def linear(x, W, b):\n    return np.einsum('bn,mn->bm', x, W) + b"
@@ -86,6 +86,6 @@ def test_the_last_cell_scores_the_file_and_says_what_is_not_saved(shown, tmp_pat
     (tmp_path / "mine.ipynb").write_bytes(saved(solved(changes={"linear": WRONG, QUESTION: None})))
     monkeypatch.setenv("JPY_SESSION_NAME", "/somewhere/mine.ipynb")
     lab.summary()
-    assert shown[-1].text.startswith("The saved file, mine.ipynb: 8 of 10 points")
+    assert shown[-1].text.startswith(f"The saved file, mine.ipynb: {MOST - 2:g} of {MOST:g} points")
     assert "lacks the `linear` that you have here" in shown[-1].text
     assert "question 1 is not filled in" in shown[-1].text
