@@ -157,12 +157,11 @@ def test_an_experiment_waits_for_all_that_it_uses(lesson):
 
 
 def test_no_given_code_spells_out_an_answer(lesson):
-    figures = (INSTALLED.folder(lesson) / "figures.py").read_text(encoding="utf-8")
-    public = (INSTALLED.folder(lesson) / "checks.py").read_text(encoding="utf-8")
-    given = "\n".join(map(ast.unparse, [*given_cells(lesson), *map(ast.parse, [figures, public])]))
+    public = [path.read_text(encoding="utf-8") for path in OURS.public_modules(lesson).values()]
+    given = "\n".join(map(ast.unparse, [*given_cells(lesson), *map(ast.parse, public)]))
     assert "solutions" not in given
     for later in [name for name in INSTALLED.lesson_names() if name >= lesson]:
-        for reference in OURS.references(later).values():
+        for reference in OURS.functions(later).values():
             last = ast.parse(code.solved(reference)).body[0].body[-1]
             answer = ast.unparse(last.value)
             assert len(answer) < 16 or answer not in given
