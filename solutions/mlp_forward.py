@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from solutions.activations import relu, sigmoid
 from solutions.linear_layer import linear
 from solutions.notation import Activation, Array, Layer
 
@@ -42,3 +43,13 @@ def mlp_forward_columns(X: Array, layers: list[Layer], g: Activation, g_out: Act
     for W, b in hidden:
         X = g(W @ X + b[:, None])
     return g_out(W_out @ X + b_out[:, None])
+
+
+def chance_of_yes(x: Array, layers: list[Layer]) -> Array:
+    """Give each sample's probability of class 1. This version has a bug: find it, and mend it.
+
+    The hidden layers use ReLU. The last layer has one neuron, whose activation is the sigmoid.
+
+    Shapes: x (B, N), each W (outputs, inputs), each b (outputs,) -> (B,)
+    """
+    return mlp_forward(x, layers, relu, sigmoid)[:, 0]

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from solutions.activations import sigmoid, softplus
+from solutions.activations import sigmoid, softplus, tanh, tanh_backward
+from solutions.linear_layer import linear, linear_backward
 from solutions.notation import Array, Link, Loss, Params
 from solutions.softmax_cross_entropy import mean_squared_error
 
@@ -11,8 +12,8 @@ from solutions.softmax_cross_entropy import mean_squared_error
 def chain_forward(x: Array, chain: list[Link], params: Params) -> list[Array]:
     """Run x through a chain of n links, and return the n + 1 values [x, ..., the output].
 
-    chain[i] is a pair (forward, backward), and params[i] is the tuple p of that link's
-    parameters, empty if it has none. The link computes forward(its input, *p).
+    chain[i] is a pair (forward, backward), and params[i] is the tuple of that link's
+    parameters, empty if it has none. The link computes forward(its input, *params[i]).
 
     Shapes: x (B, N) -> a list of n + 1 arrays of B rows
     """
@@ -26,7 +27,8 @@ def chain_backward(grad: Array, values: list[Array], chain: list[Link], params: 
     """Return the gradient of every parameter, as a list of tuples laid out like params.
 
     grad is the loss's gradient with respect to the chain's output, and values is what
-    chain_forward returned. A link's backward(grad, its input, *p) returns the tuple (dx, *dp).
+    chain_forward returned. Link i's backward(grad, its input, *params[i]) returns a tuple:
+    the gradient of its input, and then that of each of its parameters.
 
     Shapes: grad like values[-1] -> like params
     """
@@ -47,7 +49,9 @@ def xavier_init(n_in: int, n_out: int, rng: Generator) -> Array:
 
 
 def he_init(n_in: int, n_out: int, rng: Generator) -> Array:
-    """Draw independent weights with mean 0 and variance 2 / n_in, normal or uniform.
+    """Draw independent weights with mean 0, normal or uniform, for a layer that a ReLU follows.
+
+    Their variance is such that the layer and its ReLU together keep the signal's mean square.
 
     Shapes: -> (n_out, n_in)
     """
@@ -93,6 +97,24 @@ def sgd_step(params: Params, grads: Params, lr: float) -> Params:
         tuple(value - lr * gradient for value, gradient in zip(p, dp, strict=True))
         for p, dp in zip(params, grads, strict=True)
     ]
+
+
+def two_layer_step(
+    x: Array, y: Array, W1: Array, b1: Array, W2: Array, b2: Array, lr: float
+) -> tuple[Array, Array, Array, Array]:
+    """Take one step of gradient descent. This version has a bug: find it, and mend it.
+
+    The network is a linear layer, tanh and a second linear layer, and its loss is binary_loss.
+    Return the new (W1, b1, W2, b2).
+
+    Shapes: x (B, N), y (B, 1), W1 (H, N), b1 (H,), W2 (1, H), b2 (1,) -> the last four again
+    """
+    z1 = linear(x, W1, b1)
+    a1 = tanh(z1)
+    _, dz2 = binary_loss(linear(a1, W2, b2), y)
+    da1, dW2, db2 = linear_backward(dz2, a1, W2)
+    _, dW1, db1 = linear_backward(tanh_backward(da1, z1), x, W1)
+    return W1 - lr * dW1, b1 - lr * db1, W2 - lr * dW2, b2 - lr * db2
 
 
 def accuracy(scores: Array, labels: Array) -> float:

@@ -6,7 +6,12 @@ import numpy as np
 import pytest
 
 from autograde.build.materials import OURS
+from autograde.judge import Draw, Paper
+from autograde.judge.catalog import INSTALLED
 from autograde.lessons.mlp_forward.checks import truth_table
+from autograde.lessons.mlp_forward.small_network import two_two_one
+from solutions.activations import relu
+from solutions.mlp_forward import mlp_forward
 from tests.student import verdict
 
 LESSON = "04_mlp_forward"
@@ -54,6 +59,38 @@ def test_the_probability_is_scikit_learns_and_high_in_a_band(seen):
     np.testing.assert_allclose(seen.chances, seen.classifier.predict_proba(seen.petals)[:, 1])
     small, middle, large = (seen.chances[seen.species == k].mean() for k in range(3))
     assert middle > 0.8 and max(small, large) < 0.2
+
+
+def happens(prediction):
+    options = INSTALLED.lesson(LESSON).exercises[prediction].declared()
+    return [option.word for option in options if option.happens]
+
+
+def test_a_bias_typed_as_in_the_formula_goes_to_the_samples(printed):
+    assert (printed.typed - printed.WX).tolist() == [[10, 20], [10, 20]]
+    assert (printed.meant - printed.WX).tolist() == [[10, 10], [20, 20]]
+    assert happens("predict_bias_in_columns") == ["samples"]
+
+
+def test_scrambled_pixels_are_read_as_well(seen):
+    in_order, scrambled = seen.read_right.values()
+    assert min(in_order, scrambled) > 0.95 and abs(in_order - scrambled) < 0.02
+    assert happens("predict_scrambled_pixels") == ["same"]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_draw_of_the_paper_network_is_fair_and_is_worked_rightly(seed):
+    given, paper = two_two_one(Draw(np.random.default_rng(seed), {})), Paper()
+    INSTALLED.lesson(LESSON).exercises["forward_by_hand"].declared(paper, **given)
+    for step in paper.steps:
+        values = [step.value, *(slip.value for slip in step.slips)]
+        assert len(np.unique(values, axis=0)) == len(values), step.name
+    both = np.array([given["x"], -given["x"]])
+    layers = [(given["W1"], given["b1"]), (given["W2"], given["b2"])]
+    _, a1, y_hat, _, opposite = (step.value for step in paper.steps)
+    hidden = mlp_forward(both, layers[:1], relu, relu)
+    assert hidden[0].tolist() == a1.tolist() and (hidden > 0).sum(axis=1).tolist() == [1, 2]
+    assert mlp_forward(both, layers, relu, np.positive).ravel().tolist() == [y_hat, opposite]
 
 
 def test_whole_number_weights_pass_exactly_when_they_compute_xor():

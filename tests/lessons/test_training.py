@@ -1,49 +1,110 @@
 """The experiments of lesson 06 show what its text says."""
 
+import inspect
+
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
+from autograde.build.materials import OURS
+from autograde.judge import Draw, Paper
+from autograde.judge.catalog import INSTALLED
+from autograde.lessons.mlp_forward import small_network as forwards
+from autograde.lessons.training import small_network as backwards
+from solutions.activations import sigmoid, sigmoid_backward
 from tests.lessons.reseeding import reseeded
+from tests.solutions.differences import assert_gradients
 
 LESSON = "06_training"
 pytestmark = pytest.mark.xdist_group(LESSON)
 
 
-def test_every_layers_gradient_agrees_to_eight_places(seen):
-    assert len(seen.gaps) == 4 and max(seen.gaps) < 1e-8
+def happens(prediction):
+    options = INSTALLED.lesson(LESSON).exercises[prediction].declared()
+    return [option.word for option in options if option.happens]
 
 
-def test_equal_weights_give_equal_rows_and_zeros_move_only_sigmoids(seen):
-    hidden, output = ({k: grads[i][0] for k, grads in seen.first_grads.items()} for i in (0, 2))
-    assert not hidden["all 0, tanh"].any() and not output["all 0, tanh"].any()
-    assert not hidden["all 0, sigmoid"].any() and output["all 0, sigmoid"].all()
-    assert np.ptp(output["all 0, sigmoid"]) < 1e-12
-    equal = hidden["all 0.5, tanh"]
+def given(lesson, item):
+    return INSTALLED.sheet(lesson).keys[item].probes[0].kept
+
+
+def test_the_paper_network_is_lesson_04s_and_the_one_in_the_cells(printed):
+    assert inspect.getsource(forwards) == inspect.getsource(backwards)
+    numbers = given(LESSON, "backprop_by_hand")
+    np.testing.assert_equal(numbers, given("04_mlp_forward", "forward_by_hand"))
+    (W1, b1), _, (W2, b2) = printed.paper_params
+    typed = {"x": printed.paper_x[0], "W1": W1, "b1": b1, "W2": W2, "b2": b2, "y": -16}
+    np.testing.assert_equal(numbers, typed)
+    assert printed.paper_grads[0][0].tolist() == printed.dW1 and [0, 0] in printed.dW1
+
+
+def test_a_zip_of_this_lesson_alone_can_draw_the_paper_network():
+    files = OURS.public_modules(LESSON)
+    assert "autograde/lessons/training/small_network.py" in files
+    assert not any("lessons.mlp_forward" in path.read_text("utf-8") for path in files.values())
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_draw_of_the_paper_network_is_fair_and_is_worked_rightly(seed):
+    numbers, paper = backwards.two_two_one(Draw(np.random.default_rng(seed), {})), Paper()
+    INSTALLED.lesson(LESSON).exercises["backprop_by_hand"].declared(paper, **numbers)
+    for step in paper.steps:
+        values = [step.value, *(slip.value for slip in step.slips)]
+        assert len(np.unique(values, axis=0)) == len(values), step.name
+    x, W1, b1, W2, b2, y = (np.array(value, float) for value in numbers.values())
+    steps = {step.name: step.value for step in paper.steps}
+
+    def loss(W1, W2, b1):
+        return (W2 @ np.maximum(W1 @ x + b1, 0) + b2 - y).item() ** 2
+
+    assert_gradients([steps["dW1"], steps["dW2"][None], steps["dz1"]], loss, W1, W2, b1)
+
+
+def test_the_first_layers_gradient_agrees_with_the_measured_one(seen):
+    assert seen.gap < 1e-6 < np.abs(seen.derived).min()
+
+
+def test_equal_units_move_together_and_zeros_do_not_move(seen):
+    equal, zeros, random = seen.trained.values()
     np.testing.assert_allclose(equal, [equal[0]] * 3)
-    assert equal[0, 0] != pytest.approx(equal[0, 1])
-    assert len(np.unique(hidden["random, tanh"].round(6), axis=0)) == 3
+    assert np.abs(equal - 0.5).max() > 0.1 and abs(equal[0, 0] - equal[0, 1]) > 0.02
+    assert not zeros.any() and len(np.unique(random.round(2), axis=0)) == 3
+    assert happens("predict_equal_start") == ["together"]
 
 
 @pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize("start", ["all 0, tanh", "all 0, sigmoid", "all 0.5, tanh"])
-def test_equal_units_stay_equal_and_only_tanh_stays_at_zero(start, seed):
+def test_sigmoid_units_move_from_zero_but_all_alike(seed):
     cells, rng = reseeded(LESSON, 1, ()), np.random.default_rng(seed)
-    init, activation = cells.starts[start]
-    chain, params = cells.network([2, 3, 1], activation, init, rng)
-    x, y = rng.normal(size=(8, 2)), rng.normal(size=(8, 1))
-    for steps in (2, 50):
-        found, _ = cells.train(chain, params, cells.regression_loss, x, y, 0.1, steps, 8, rng)
-        (W1, _), _, (W2, b2) = found
-        np.testing.assert_allclose(W1, [W1[0]] * 3)
-        assert W1.any() == W2.any() == (start != "all 0, tanh") and b2.all()
+    link = (sigmoid, lambda grad, x: (sigmoid_backward(grad, x),))
+    chain, params = cells.network([2, 3, 1], link, cells.normal(0), rng)
+    x, y = cells.spirals(64, rng)
+    found, _ = cells.train(chain, params, cells.binary_loss, x, y[:, None], 0.2, 5, 32, rng)
+    (W1, _), _, (W2, _) = found
+    np.testing.assert_allclose(W1, [W1[0]] * 3)
+    assert W1.all() and W2.all()
+
+
+def test_training_untangles_the_latent_space(seen):
+    def best_line(epochs):
+        latent = seen.passes[epochs][-2]
+        return LogisticRegression(C=100).fit(latent, seen.arms).score(latent, seen.arms)
+
+    assert best_line(0) < 0.75 and best_line(0) < best_line(20) < best_line(300)
+    assert np.mean((seen.passes[300][-1][:, 0] > 0) == seen.arms) > 0.98
+
+
+def test_two_units_learn_xor_from_some_starts_and_eight_from_all(seen):
+    assert 5 < seen.xor_solved[2] < 20 == seen.xor_solved[8]
+    stuck = [run for run in seen.xor_losses[2] if run[-1] > 0.3 and run[-50] - run[-1] < 0.01]
+    assert stuck and happens("predict_xor_starts") == ["some"]
 
 
 def test_under_relu_only_he_holds_signal_and_gradient_level(seen):
     for name, low, high in [
-        ("σ = 0.01", 0, 1e-30),
+        ("s = 0.01", 0, 1e-30),
         ("Xavier", 1 / 200_000, 1 / 10_000),
         ("He", 0.2, 5),
-        ("σ = 1", 1e20, np.inf),
+        ("s = 1", 1e20, np.inf),
     ]:
         signal, gradient = seen.depth["ReLU"][name]
         assert low < signal[-1] / signal[0] < high
@@ -53,7 +114,7 @@ def test_under_relu_only_he_holds_signal_and_gradient_level(seen):
 def test_under_tanh_both_rules_hold_and_unit_weights_explode_only_backwards(seen):
     for rule in ("Xavier", "He"):
         assert all(max(sizes) / min(sizes) < 13 for sizes in seen.depth["tanh"][rule])
-    signal, gradient = seen.depth["tanh"]["σ = 1"]
+    signal, gradient = seen.depth["tanh"]["s = 1"]
     assert signal[-1] / signal[0] < 2 and gradient[0] / gradient[-1] > 1e8
 
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-from solutions.mlp_forward import mlp_forward, mlp_forward_columns, xor_network
+from solutions.mlp_forward import chance_of_yes, mlp_forward, mlp_forward_columns, xor_network
 
 CORNERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 
@@ -45,3 +45,10 @@ def test_it_gives_scikit_learns_predictions(forward, hidden):
     classifier.partial_fit(x, y[:, 0] > 0, classes=[False, True])
     own = forward(x, layers_of(classifier), np.tanh, expit)
     np.testing.assert_allclose(own, classifier.predict_proba(x)[:, 1:])
+
+
+def test_the_chance_of_yes_is_scikit_learns():
+    x = np.random.default_rng(0).normal(size=(30, 3))
+    model = MLPClassifier(hidden_layer_sizes=(4, 5), activation="relu", random_state=0)
+    model.partial_fit(x, x[:, 0] > 0, classes=[False, True])
+    np.testing.assert_allclose(chance_of_yes(x, layers_of(model)), model.predict_proba(x)[:, 1])

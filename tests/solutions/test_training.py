@@ -74,3 +74,15 @@ def test_an_epoch_holds_each_row_once_with_its_label():
     assert [len(batch) for batch, _ in batches] == [5, 5, 5, 5, 3]
     assert sorted(rows.ravel()) == list(range(23)) != list(rows.ravel())
     np.testing.assert_array_equal(labels, -rows)
+
+
+def test_a_two_layer_step_goes_down_the_measured_gradient():
+    x, *before = normal((5, 2), (3, 2), 3, (1, 3), 1)
+    y = np.array([[0], [1], [1], [0], [1]])
+
+    def loss(W1, b1, W2, b2):
+        return metrics.log_loss(y, special.expit(np.tanh(x @ W1.T + b1) @ W2.T + b2))
+
+    after = training.two_layer_step(x, y, *before, 0.7)
+    moves = [(old - new) / 0.7 for old, new in zip(before, after, strict=True)]
+    assert_gradients(moves, loss, *before)

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from autograde.judge import accepted
+from solutions.activations import relu, sigmoid
 from solutions.linear_layer import linear
-from solutions.mlp_forward import mlp_forward, mlp_forward_columns, xor_network
+from solutions.mlp_forward import chance_of_yes, mlp_forward, mlp_forward_columns, xor_network
 from solutions.notation import Activation, Array, Layer
 
 
@@ -68,3 +69,9 @@ def row_of_ones(X: Array, layers: list[Layer], g: Activation, g_out: Activation)
     for (W, b), f in zip(layers, [g] * (len(layers) - 1) + [g_out], strict=True):
         X = f(np.column_stack([W, b]) @ np.vstack([X, np.ones(X.shape[1])]))
     return X
+
+
+@accepted(of=chance_of_yes)
+def no_activation_and_then_the_sigmoid(x: Array, layers: list[Layer]) -> Array:
+    scores = mlp_forward(x, layers, relu, lambda z: z)
+    return sigmoid(scores[:, 0])

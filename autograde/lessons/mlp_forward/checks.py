@@ -118,3 +118,15 @@ def mlp_forward(draw: Draw) -> Probes:
 @lesson.exercise(points=2)
 def mlp_forward_columns(draw: Draw) -> Probes:
     yield from _networks(draw, columns=True)
+
+
+@lesson.repair(points=2, bug="relu-before-the-sigmoid")
+def chance_of_yes(draw: Draw) -> Probes:
+    for B, widths in [(4, [2, 3, 1]), (6, [3, 4, 5, 1])]:
+        while True:  # until the network says both yes and no, and is sure of neither
+            x = draw.values(B, widths[0])
+            layers = [(draw.values(M, N, high=1), draw.values(M)) for N, M in pairwise(widths)]
+            chances = draw.references["chance_of_yes"](x, layers)
+            if 0.02 < chances.min() < 0.4 and 0.6 < chances.max() < 0.98:
+                break
+        yield probe(f"{B} samples, widths {widths}", x, layers)

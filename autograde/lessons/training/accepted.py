@@ -8,7 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from autograde.judge import accepted
-from solutions.activations import sigmoid
+from solutions.activations import sigmoid, tanh, tanh_backward
+from solutions.linear_layer import linear, linear_backward
 from solutions.notation import Array, Params
 from solutions.softmax_cross_entropy import binary_cross_entropy
 from solutions.training import (
@@ -21,6 +22,7 @@ from solutions.training import (
     regression_loss,
     sgd_step,
     train,
+    two_layer_step,
     xavier_init,
 )
 
@@ -178,3 +180,17 @@ def own_shuffle(*args: Any) -> Any:
             grads = chain_backward(loss(values[-1], y[rows])[1], values, chain, params)
             params = sgd_step(params, grads, lr)
     return [params, losses]
+
+
+@accepted(of=two_layer_step)
+def gradient_handed_on_before_the_update(
+    x: Array, y: Array, W1: Array, b1: Array, W2: Array, b2: Array, lr: float
+) -> Any:
+    z1 = linear(x, W1, b1)
+    a1 = tanh(z1)
+    _, dz2 = binary_loss(linear(a1, W2, b2), y)
+    da1, dW2, db2 = linear_backward(dz2, a1, W2)
+    W2, b2 = W2 - lr * dW2, b2 - lr * db2
+    _, dW1, db1 = linear_backward(tanh_backward(da1, z1), x, W1)
+    W1, b1 = W1 - lr * dW1, b1 - lr * db1
+    return W1, b1, W2, b2

@@ -67,7 +67,7 @@ def he_init(draw: Draw) -> Probes:
     yield from _layers(draw)
 
 
-@lesson.exercise(points=1, tag="backward", returns="loss dpred")
+@lesson.exercise(points=1, tag="backward", returns="loss dpred", optional=True)
 def regression_loss(draw: Draw) -> Probes:
     for B, K in [(5, 3), (4, 4), (3, 7)]:
         yield probe(f"{B} rows of {K}", draw.values(B, K), draw.values(B, K))
@@ -122,6 +122,14 @@ def sgd_step(draw: Draw) -> Probes:
         (edge, "links with one and with three parameters", [[(2,)], [(2, 2), (2,), (3,)]]),
     ]:
         yield make(kind, like(shapes), like(shapes), draw.number(0.1, 0.4))
+
+
+@lesson.repair(points=2, bug="updated-before-the-way-back", tag="backward", returns="W1 b1 W2 b2")
+def two_layer_step(draw: Draw) -> Probes:
+    for B, N, H in [(5, 2, 3), (3, 4, 2)]:
+        x, y = draw.values(B, N), draw.labels(B, 2)[:, None]
+        layers = [draw.values(*shape, high=1) for shape in [(H, N), (H,), (1, H), (1,)]]
+        yield probe(f"{B} samples and {H} hidden units", x, y, *layers, draw.number(0.6, 0.9))
 
 
 @lesson.exercise(points=1)

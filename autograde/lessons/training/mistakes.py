@@ -20,14 +20,14 @@ from solutions.training import (
 @mistake(of=chain_forward)
 def input_not_recorded(x: Array, chain: Any, params: Params) -> Any:
     """Your list holds each link's output, but not x. The first link's backward pass needs its
-    input too, so L links give L + 1 values."""
+    input too, so n links give n + 1 values."""
     return chain_forward(x, chain, params)[1:]
 
 
 @mistake(of=chain_forward)
 def output_not_recorded(x: Array, chain: Any, params: Params) -> Any:
     """Your list holds each link's input, but stops short of the chain's output, which the loss
-    needs. L links give L + 1 values."""
+    needs. n links give n + 1 values."""
     return chain_forward(x, chain, params)[:-1]
 
 
