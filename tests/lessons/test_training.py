@@ -96,7 +96,7 @@ def test_training_untangles_the_latent_space(seen):
 def test_two_units_learn_xor_from_some_starts_and_eight_from_all(seen):
     assert 5 < seen.xor_solved[2] < 20 == seen.xor_solved[8]
     stuck = [run for run in seen.xor_losses[2] if run[-1] > 0.3 and run[-50] - run[-1] < 0.01]
-    assert stuck and happens("predict_xor_starts") == ["some"]
+    assert stuck and happens("predict_xor_starts") == ["sometimes"]
 
 
 def test_under_relu_only_he_holds_signal_and_gradient_level(seen):

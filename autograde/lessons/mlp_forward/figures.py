@@ -200,8 +200,8 @@ def reading(image: Array, flat: Array, activations: Array, chance: Array) -> Non
         ax.add_patch(Rectangle((left, low), right - left, high - low, fill=False, zorder=3))
     ax.vlines(range(8, 64, 8), 25.5, 30, color=plots.RED, linewidth=1, zorder=3)
     ax.annotate("", (32, 30.5), (32, 35.5), arrowprops={"arrowstyle": "->"})
-    ax.text(40.5, 43, "the image: (8, 8)", va="center")
-    ax.text(34, 32.5, "its rows, end to end: (1, 64)", va="center")
+    ax.text(40.5, 43, "the image, shape (8, 8)", va="center")
+    ax.text(34, 32.5, "its rows end to end, shape (1, 64)", va="center")
     places = np.linspace(4, 60, len(units))
     wires = [[(pixel + 0.5, 26), (place, 14)] for pixel in range(flat.size) for place in places]
     ax.add_collection(LineCollection(wires, colors=plots.GREY, linewidths=0.15, zorder=1))
@@ -210,8 +210,8 @@ def reading(image: Array, flat: Array, activations: Array, chance: Array) -> Non
         text = f"{round(unit, 1) + 0:.1f}".replace("-", "−")
         ax.text(place, 14, text, ha="center", va="center", bbox=plots.BOX)
     ax.text(32, 3, f"{output:.2f}", ha="center", va="center", bbox=plots.BOX)
-    ax.text(0, 7.5, f"hidden: (1, {len(units)})", va="center")
-    ax.text(37, 2, "probability of an 8: (1, 1)", va="center")
+    ax.text(0, 7.5, f"activations,\nshape (1, {len(units)})", va="center")
+    ax.text(37, 2, "probability of an 8, shape (1, 1)", va="center")
     ax.set(xlim=(-1, 65), ylim=(0, 51))
     ax.axis("off")
 

@@ -14,19 +14,19 @@ def predict_xor_starts() -> Iterator[Option]:
     How many of the 20 runs end with all four corners right?
     """
     yield Option(
-        "all",
+        "always",
         "All 20 do, since weights that work exist.",
         "They exist, but gradient descent does not search everywhere. It goes downhill from where "
         "it starts, and some ways down level out before XOR is solved.",
     )
     yield Option(
-        "some",
+        "sometimes",
         "Some do, and some do not.",
         "With two units, both have to find a useful line. Whether they do depends on the start.",
         happens=True,
     )
     yield Option(
-        "none",
+        "never",
         "None does: so small a network has to be wired by hand.",
         "The gradient tells the hidden units how to move although the data gives them no targets, "
         "and from many starts that is enough.",

@@ -14,7 +14,7 @@ def updated_before_the_way_back(
     x: Array, y: Array, W1: Array, b1: Array, W2: Array, b2: Array, lr: float
 ) -> Any:
     """The gradient went back through the new W2, which had no part in the forward pass. All
-    gradients have to be taken at the same weights, and only then may any weight move."""
+    gradients of one step have to be taken at the old weights."""
     z1 = linear(x, W1, b1)
     a1 = tanh(z1)
     _, dz2 = binary_loss(linear(a1, W2, b2), y)
