@@ -12,10 +12,11 @@ import pytest
 from autograde.build.edition import cell
 from autograde.judge.catalog import INSTALLED
 from tests.course.staff import (
+    COUNT,
     FILE,
     LESSON,
+    MOST,
     PARTLY,
-    PARTLY_MARKS,
     autograde,
     blank,
     grades,
@@ -54,7 +55,7 @@ BOOKS = {
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    course = new_course(tmp_path_factory.mktemp("stock"))
+    course = new_course(tmp_path_factory.mktemp("stock"), whole=True)
     autograde("release", "--course", course)
     nbgrader(course, "generate_assignment", LESSON)
     for student, book in BOOKS.items():
@@ -73,7 +74,7 @@ def test_it_releases_our_student_notebook(course):
 def test_validate_passes_the_source_and_fails_the_release(course):
     said = nbgrader(course, "validate", f"source/{LESSON}/{FILE}", f"release/{LESSON}/{FILE}")
     assert said.count("Success! Your notebook passes all the tests") == 1
-    assert "VALIDATION FAILED ON 7 CELL(S)" in said  # five checks and two questions
+    assert f"VALIDATION FAILED ON {COUNT + 2} CELL(S)" in said  # the checks and two questions
 
 
 def test_validate_says_what_the_cards_say(tmp_path):
@@ -86,18 +87,19 @@ def test_validate_says_what_the_cards_say(tmp_path):
 
 
 def test_its_marks_are_ours(course, tmp_path):
-    ours = new_course(tmp_path)
+    ours = new_course(tmp_path, whole=True)
     autograde("grade", course / "submitted", "--course", ours)
     with nbgrader_book(course) as book:
         for student in BOOKS:
             found = {
-                n: book.find_grade(f"check-{n}", LESSON, LESSON, student) for n in PARTLY_MARKS
+                n: book.find_grade(f"check-{n}", LESSON, LESSON, student)
+                for n in INSTALLED.sheet(LESSON).points
             }
             assert {n: grade.auto_score for n, grade in found.items()} == marks(ours, student)
     own = [row for row in rows(course / "nbgrader_grades.csv") if row["assignment"] == LESSON]
     exported = {row["student_id"]: float(row["score"]) for row in own}
     assert exported == grades(ours, "score")
-    assert exported == {"solved": 10, "blank": 0, "partly": 7, "remembered": 8}
+    assert exported == {"solved": MOST, "blank": 0, "partly": MOST - 3, "remembered": MOST - 2}
 
 
 def test_nothing_hidden_reaches_students(course):
@@ -150,7 +152,8 @@ def test_it_gives_a_later_lesson_our_marks_without_the_students_earlier_work(tmp
     autograde("grade", course / "submitted", "--course", ours)
     own = [row for row in rows(course / "nbgrader_grades.csv") if row["assignment"] == lesson]
     assert {row["student_id"]: float(row["score"]) for row in own} == grades(ours, "score")
-    assert grades(ours, "score")["solved"] == 7 > grades(ours, "score")["misuse"]
+    most = sum(INSTALLED.sheet(lesson).points.values())
+    assert grades(ours, "score")["solved"] == most > grades(ours, "score")["misuse"]
     shown = (course / "autograded" / "misuse" / lesson / f"{lesson}.ipynb").read_text("utf-8")
     assert "AttributeError" in shown
     assert "@ W.T" not in re.sub(
