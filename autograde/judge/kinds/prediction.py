@@ -66,6 +66,8 @@ def _chosen(value: object, options: list[Option]) -> Option | None:
     """By its word or its whole text, in any letter case. A number needs no quotes."""
     if isinstance(value, list | tuple) and len(value) == 1:
         (value,) = value
+    if value is None:
+        return None  # an empty answer is not the option "none"
     typed = _bare(f"{value:g}" if isinstance(value, int | float) else str(value))
     return next((each for each in options if typed in (_bare(each.word), _bare(each.text))), None)
 
