@@ -6,7 +6,8 @@ import re
 import zipfile
 
 from autograde.build import notebook
-from tests.course.staff import autograde, rows
+from autograde.judge.catalog import INSTALLED
+from tests.course.staff import LESSON, PARTLY_MARKS, autograde, new_course, rows
 
 ROW_SUMS = {
     "solutions.py": '''
@@ -79,6 +80,12 @@ def add_row_sums(folder, solutions=None):
 def only(*lessons):
     """Settings that leave all of our other lessons out, which makes commands quicker."""
     return f"without = {[n for n in range(11) if n not in lessons]}\n"
+
+
+def with_five_exercises(folder):
+    """A course of one lesson, in which five exercises and two questions are marked."""
+    others = [name for name in INSTALLED.sheet(LESSON).points if name not in PARTLY_MARKS]
+    return new_course(folder, f"{only(2)}[assignments.{LESSON}]\nwithout = {others}\n", whole=True)
 
 
 def in_zip(course, assignment):

@@ -17,7 +17,6 @@ from tests.course.staff import (
     hand_in,
     marks,
     module,
-    new_course,
     result,
     saved,
     solved,
@@ -31,11 +30,11 @@ from tests.editions.authoring import (
     handed_out,
     loaded,
     mark_sheets,
-    only,
     question,
     region,
     sheet_rows,
     standings,
+    with_five_exercises,
     without_ids,
 )
 from tests.environments import checkout, run
@@ -86,7 +85,7 @@ def exported(course, run):
 def term(tmp_path_factory, newer):
     """What was seen at each step."""
     root, seen = tmp_path_factory.mktemp("term"), SimpleNamespace()
-    course = seen.course = new_course(root, only(2))
+    course = seen.course = with_five_exercises(root)
     autograde("release", "--course", course)
     old = seen.old = handed_out(course, LESSON)
     first = hand_in(

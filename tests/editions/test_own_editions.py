@@ -17,7 +17,6 @@ from tests.course.staff import (
     give_mark,
     grades,
     hand_in,
-    new_course,
     solved,
 )
 from tests.editions.authoring import (
@@ -26,9 +25,9 @@ from tests.editions.authoring import (
     filled,
     handed_out,
     mark_sheets,
-    only,
     region,
     standings,
+    with_five_exercises,
 )
 from tests.runner.running import linux
 
@@ -43,7 +42,7 @@ KILLED = 9
 def edited(tmp_path_factory):
     """It drops the question on which bob has 0, and adds an exercise."""
     root = tmp_path_factory.mktemp("edited")
-    course = new_course(root, only(2))
+    course = with_five_exercises(root)
     autograde("release", "--course", course)
     work = hand_in(root / "work", ann=solved(), bob=solved(changes={"homogeneous": None}))
     autograde("grade", work, "--course", course)
