@@ -8,7 +8,7 @@ import pytest
 from autograde.build.rebuild import CHECKOUT
 from autograde.judge.catalog import INSTALLED
 from tests.browser import chromium_page, jupyter_server, needs_chromium
-from tests.course.staff import FILE, grades, saved, solved
+from tests.course.staff import FILE, MOST, grades, saved, solved
 from tests.environments import PROJECT, checkout, environment, run
 
 pytestmark = pytest.mark.xdist_group("installed")
@@ -48,7 +48,7 @@ def test_the_demo_runs(installed, tmp_path):
     assert f"Class page: {tmp_path / 'demo-course' / 'report.html'}" in said
     scores = grades(tmp_path / "demo-course", "score").values()
     assert len(scores) == 30
-    assert {0, 10} < {*scores}
+    assert {0, sum(INSTALLED.sheet("07_batch_norm").points.values())} < {*scores}
 
 
 @needs_chromium
@@ -74,7 +74,7 @@ def test_an_answer_cannot_read_the_installed_reference(installed, tmp_path):
     return theirs["linear"](x, W, b)"""
     (tmp_path / "ann.ipynb").write_bytes(saved(solved(changes={"linear": copied})))
     said = run(installed, "-m", "autograde", "check", "ann.ipynb", cwd=tmp_path, expect=1)
-    assert "8 of 10 points" in said
+    assert f"{MOST - 2:g} of {MOST:g} points" in said
     assert "PermissionError" in said
 
 

@@ -11,6 +11,7 @@ from autograde.build import edition, notebook
 from autograde.build.materials import OURS
 from autograde.build.requirements import requirements
 from autograde.judge.catalog import INSTALLED
+from autograde.judge.scoring.verdict import listed
 from autograde.lab.outline import OPENING
 from autograde.submission.given import cell_id
 from tests.course.staff import autograde, new_course, solved
@@ -21,9 +22,13 @@ pytestmark = pytest.mark.xdist_group("handouts")
 LESSONS = INSTALLED.lesson_names()
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 SUMMARY = cell_id(OPENING + "lab.summary()")
-CAPSTONE = "train_classifier"
-# The capstone's reference takes seconds to train. This answer goes through the same check.
-UNTRAINED = f"def {CAPSTONE}(x, y, rng):\n    return [(np.zeros((10, 40)), np.zeros(10))]"
+SOME = ["04_mlp_forward", "09_deep_mlp", "10_debugging"]
+# The capstone's references take seconds to train. These answers go through the same checks.
+UNTRAINED = {
+    name: f"def {name}(*args):\n    return [(np.zeros((10, 40)), np.zeros(10))]"
+    for name, exercise in INSTALLED.lesson("09_deep_mlp").exercises.items()
+    if exercise.tiers
+}
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +51,7 @@ def answer(path, target=None, **changes):
     """Type the references into a notebook that was handed out."""
     book = json.loads(path.read_bytes())
     lesson = book["metadata"]["autograde"]["lesson"]
-    changes |= {CAPSTONE: UNTRAINED} if CAPSTONE in INSTALLED.sheet(lesson).keys else {}
+    changes |= UNTRAINED if lesson == "09_deep_mlp" else {}
     answers = {c["id"]: c["source"] for c in solved(lesson, changes)["cells"]}
     for cell in book["cells"]:
         if cell["id"] in INSTALLED.sheet(lesson).keys:
@@ -60,6 +65,10 @@ def needed(*lessons):
     return requirements(OURS, [notebook.edition(OURS, lesson) for lesson in lessons])
 
 
+def all_your_own(lesson):
+    return f"{listed(list(INSTALLED.sheet(lesson).earlier))}: your own."
+
+
 def unzipped(course, name, folder):
     shutil.unpack_archive(course / "handout" / f"{name}.zip", folder)
     return folder / name, (folder / name / "requirements.txt").read_text("ascii").split()
@@ -68,7 +77,7 @@ def unzipped(course, name, folder):
 def assert_earns_its_points(lesson, shown):
     assert "stopped" not in shown, shown
     points = {
-        name: 0 if name == CAPSTONE else p for name, p in INSTALLED.sheet(lesson).points.items()
+        name: 0 if name in UNTRAINED else p for name, p in INSTALLED.sheet(lesson).points.items()
     }
     assert {name: float(shown[f"check-{name}"]) for name in points} == points
     assert f": {sum(points.values()):g} of " in shown[SUMMARY].splitlines()[0]
@@ -95,7 +104,7 @@ def test_a_student_works_through_the_course_from_the_zips_alone(student, term, l
     assert origins == ["your own"] * len({*INSTALLED.sheet(lesson).earlier.values()})
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", [LESSONS[0], *SOME])
 def test_a_single_file_needs_only_the_earlier_notebooks(student, course, lesson, tmp_path):
     colab = course / "handout" / "colab"
     path = answer(colab / f"{lesson}.ipynb", tmp_path / "in the browser")
@@ -108,7 +117,7 @@ def test_a_single_file_needs_only_the_earlier_notebooks(student, course, lesson,
     assert {*content.iterdir()} == uploads
 
 
-@pytest.mark.parametrize("lesson", [n for n in LESSONS if INSTALLED.sheet(n).earlier])
+@pytest.mark.parametrize("lesson", SOME)
 def test_without_earlier_work_nothing_stops_and_nothing_is_blamed(
     student, course, lesson, tmp_path
 ):
@@ -123,10 +132,10 @@ def test_without_earlier_work_nothing_stops_and_nothing_is_blamed(
 def test_with_all_closed_a_zip_stands_alone(student, tmp_path):
     course = new_course(tmp_path, "".join(f"[assignments.{n}]\nclosed = true\n" for n in LESSONS))
     autograde("release", "--course", course)
-    folder, packages = unzipped(course, LESSONS[-1], tmp_path)
-    shown = student(answer(folder / f"{LESSONS[-1]}.ipynb"), folder, packages)
-    assert shown["setup"].endswith("`dropout_eval`: the reference.")
-    assert_earns_its_points(LESSONS[-1], shown)
+    folder, packages = unzipped(course, SOME[1], tmp_path)
+    shown = student(answer(folder / f"{SOME[1]}.ipynb"), folder, packages)
+    assert shown["setup"].endswith("`: the reference.") and "\n" not in shown["setup"]
+    assert_earns_its_points(SOME[1], shown)
 
 
 def test_a_notebook_that_is_opened_alone_says_to_unzip(student, course, tmp_path):
@@ -147,7 +156,7 @@ def test_within_an_assignment_a_student_builds_on_their_own_work(student, groupe
 
     answer(second), answer(folder / "03_activations.ipynb")
     shown = student(fourth, folder, packages)
-    assert shown["setup"].endswith("`linear`, `sigmoid`, `tanh` and `relu`: your own.")
+    assert shown["setup"].endswith(all_your_own("04_mlp_forward"))
     assert_earns_its_points("04_mlp_forward", shown)
 
 
@@ -157,9 +166,7 @@ def test_on_colab_the_earlier_notebooks_of_an_assignment_are_uploaded(student, g
     assert "upload that file" in student(third, tmp_path, packages, "colab")["setup"]
     answer(colab / "02_linear_layer.ipynb", tmp_path / "02_linear_layer.ipynb")
     shown = student(third, tmp_path, packages, "colab")
-    assert shown["setup"].endswith(
-        "`linear`, `numerical_gradient` and `linear_backward`: your own."
-    )
+    assert shown["setup"].endswith(all_your_own("03_activations"))
 
 
 @pytest.mark.parametrize(

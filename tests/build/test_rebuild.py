@@ -22,7 +22,7 @@ def test_a_build_keeps_a_file_that_it_did_not_write_unless_forced(tmp_path, monk
     list(rebuild.rebuild(tmp_path, force=False))
     (tmp_path / FILE).write_bytes(work)
     wrote, kept = rebuild.rebuild(tmp_path, force=False)
-    assert wrote.startswith("Wrote 8 solved") and FILE in kept
+    assert wrote.startswith("Wrote 10 solved") and FILE in kept
     assert (tmp_path / FILE).read_bytes() == work
     list(rebuild.rebuild(tmp_path, force=True))
     assert (tmp_path / FILE).read_bytes() == saved(solved())

@@ -25,7 +25,8 @@ from tests.lms.downloads import Person, canvas_template, canvas_zip, exported_to
 
 pytestmark = pytest.mark.xdist_group("grouping")
 
-LESSONS = INSTALLED.lesson_names()[:4]
+LESSONS = INSTALLED.lesson_names()[1:5]
+OTHERS = [name for name in INSTALLED.lesson_names() if name not in LESSONS]
 POLICY = """[assignments.foundations]
 lessons = ["01", "02", "03", "04"]
 without = ["homogeneous"]
@@ -58,7 +59,7 @@ def answered(files, lesson, changes=None):
 
 def test_there_is_one_zip_and_it_follows_the_policy(released):
     course, said = released
-    names = {"foundations", *INSTALLED.lesson_names()[4:]}
+    names = {"foundations", *OTHERS}
     assert {path.stem for path in (course / "handout").glob("*.zip")} == names
     assert not [path for path in (course / "gradescope").iterdir() if LESSON in path.name]
     assert "foundations, 100 points" in said
@@ -77,7 +78,7 @@ def test_no_zip_holds_its_own_answers_or_the_seed(released):
     seed = (course / "hidden" / "seed").read_bytes().strip()
     for name, first in [
         ("foundations", LESSONS[0]),
-        *((n, n) for n in INSTALLED.lesson_names()[4:]),
+        *((n, n) for n in OTHERS),
     ]:
         everything = b"\n".join(handout(course, name).values())
         assert seed not in everything

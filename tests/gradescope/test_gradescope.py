@@ -31,7 +31,7 @@ from tests.runner.running import linux
 
 pytestmark = [linux, pytest.mark.xdist_group("gradescope")]
 
-LAST = INSTALLED.lesson_names()[-1]
+LAST = "09_deep_mlp"  # the heaviest
 
 
 def base_python():
@@ -151,9 +151,9 @@ def collapse(*args):
     assert 2 * replica.peak < 768e6  # the public and the hidden process could both do it
 
 
-def test_the_last_lesson_gets_full_marks_within_768_mb(replica):
+def test_the_capstones_lesson_gets_full_marks_within_768_mb(replica):
     results = replica.submit({"hw.ipynb": saved(solved(LAST))}, LAST)
-    assert scores(results) == INSTALLED.sheet(LAST).points
+    assert scores(results) == {n: p for n, p in INSTALLED.sheet(LAST).points.items() if p}
     assert replica.peak < 768e6
 
 
@@ -199,6 +199,9 @@ def test_what_was_earned_is_written_when_the_time_is_up(replica):
     path.write_text(json.dumps(facts | {"seconds": 25}))
     write_folder(replica.root / "submission", {"hw.ipynb": saved(solved(LAST, changes))})
     results = replica.run()
-    assert scores(results) == INSTALLED.sheet(LAST).points | {"block": 0, "train_classifier": 0}
+    assert scores(results) == {n: p for n, p in INSTALLED.sheet(LAST).points.items() if p} | {
+        "block": 0,
+        "train_classifier": 0,
+    }
     assert "time for grading the whole hand-in was up" in results["tests"][-1]["output"]
     assert "Gradescope's time ran out" in results["output"]
