@@ -13,7 +13,7 @@ def predict_printed_tanh() -> Iterator[Option]:
     yield Option(
         "one",
         "It gives 1, or a number very close to 1.",
-        "That is the true value of tanh. But the computer has to store the top and the bottom "
+        "The true value is very close to 1. But the computer has to store the top and the bottom "
         "before it divides them, and both are too large for a float.",
     )
     yield Option(
@@ -47,8 +47,8 @@ def predict_bad_start() -> Iterator[Option]:
     yield Option(
         "slowly",
         "It falls slowly at first, and faster once the bias has climbed.",
-        "That would need a small slope to get started with. ReLU's slope on the left is not "
-        "small but exactly 0, so the bias does not climb.",
+        "Even a slow start would need a small slope. ReLU's slope on the left is not small but "
+        "exactly 0, so the bias does not climb.",
     )
     yield Option(
         "never",

@@ -131,7 +131,7 @@ def training(histories: dict[str, Array]) -> None:
         right.plot(history[:, 1], label=name)
     plots.label(left, "step", "bias", "The unit's bias")
     left.set_ylim(-2.3, 1.3)
-    right.set_ylim(-0.1, 1.15 * max(history[:, 1].max() for history in histories.values()))
+    right.set_ylim(-0.1, 1.3 * max(history[:, 1].max() for history in histories.values()))
     plots.label(right, "step", "mean squared error", "Its loss", loc="upper right")
 
 

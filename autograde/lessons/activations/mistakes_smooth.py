@@ -171,6 +171,13 @@ def tanh_by_math(x: Array) -> Any:
     return math.tanh(x)
 
 
+@mistake(of=tanh, id="if-on-an-array", raises=ONE_TRUTH)
+def tanh_by_if(x: Array) -> Array:
+    """Python's `if` makes one decision, and x holds entries of both signs. To choose between two
+    forms entry by entry, use `np.where`."""
+    return tanh(x) if x >= 0 else -tanh(-x)
+
+
 @mistake(of=tanh_backward, id="grad-left-out")
 def tanh_slope_alone(grad: Array, x: Array) -> Array:
     """You return the slope of tanh, which says how its output responds to x. dx says how the loss

@@ -16,7 +16,7 @@ def predict_best_step() -> Iterator[Option]:
     yield Option(
         "largest",
         "The largest step, 0.1.",
-        "That step was exact for x², but only because a parabola is a special case. The sine "
+        "A step of 0.1 was exact for x², but only because a parabola is a special case. The sine "
         "bends enough over it to spoil the third decimal.",
     )
     yield Option(
@@ -29,8 +29,9 @@ def predict_best_step() -> Iterator[Option]:
     yield Option(
         "smallest",
         "The smallest step, 1e-13.",
-        "With exact numbers it would be. A float keeps about 16 digits, and here the two values "
-        "of f share about 13 of them, so only about 3 are left for their difference.",
+        "With exact numbers the smallest step would be best. But a float keeps about 16 digits, "
+        "and at 1e-13 the two values of f share about 13 of them, so only about 3 are left for "
+        "their difference.",
     )
 
 
@@ -40,14 +41,14 @@ def predict_larger_rate() -> Iterator[Option]:
     yield Option(
         "faster",
         "It falls to the same low value, in fewer steps.",
-        "A somewhat larger rate would do that. But the gradient only says which way is downhill "
-        "close by, and these steps go far past the lowest point.",
+        "A rate a little above 0.25 would be faster. But the gradient only says which way is "
+        "downhill close by, and at 1.5 the steps go far past the lowest point.",
     )
     yield Option(
         "hovers",
         "It falls at first, and then jumps up and down without settling.",
-        "That needs steps that stay about the same size. Here a step grows with the distance from "
-        "the best line, and even the first one ends further away than it began.",
+        "To hover, the loss would need steps that stay about the same size. Here a step grows with "
+        "the distance from the best line, and even the first one ends further away than it began.",
     )
     yield Option(
         "grows",

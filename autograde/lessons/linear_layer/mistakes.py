@@ -20,9 +20,9 @@ Scalar = Callable[[Array], float]
 
 @mistake(of=linear)
 def weights_as_in_by_out(x: Array, W: Array, b: Array) -> Array:
-    """Your code takes W to be (inputs, outputs), which is CS231n's convention. Here, as in
-    PyTorch, W is (M, N): each of its rows holds the weights of one output unit. Which axis of
-    W has to meet the features of x?"""
+    """Your code takes W to be (inputs, outputs), as some other courses do. Here W is (M, N): each
+    of its rows holds the weights of one output unit. Which axis of W has to meet the features
+    of x?"""
     return x @ W + b
 
 
@@ -95,6 +95,13 @@ def product_reversed(W1: Array, b1: Array, W2: Array, b2: Array) -> Any:
     """Your W multiplies the two matrices in the order in which the layers run. Put layer 1's
     output into layer 2's formula: which matrix ends up next to x?"""
     return W1 @ W2, collapse(W1, b1, W2, b2)[1]
+
+
+@mistake(of=collapse)
+def layers_multiplied_entry_by_entry(W1: Array, b1: Array, W2: Array, b2: Array) -> Any:
+    """You multiply entry by entry, which is what `*` does in NumPy. Each output of layer 2 adds
+    up a product from every hidden unit, so both W and b need a matrix product."""
+    return W2 * W1, W2 * b1 + b2
 
 
 @mistake(of=collapse)
@@ -173,6 +180,13 @@ def all_entries_at_once(f: Scalar, x: Array, h: float) -> Any:
 
 
 @mistake(of=numerical_gradient)
+def entry_passed_alone(f: Scalar, x: Array, h: float) -> Array:
+    """You give f one entry by itself, so it never sees the others. f needs the whole array each
+    time, with that one entry moved and the rest as they were."""
+    return np.reshape([(f(entry + h) - f(entry - h)) / (2 * h) for entry in x.flat], x.shape)
+
+
+@mistake(of=numerical_gradient)
 def earlier_steps_kept(f: Scalar, x: Array, h: float) -> Array:
     """Your first slope is right, but each later one also moves all the entries before it. Is the
     array that holds the step set back to zeros for every entry?"""
@@ -228,7 +242,7 @@ def bias_gradient_averaged(grad: Array, x: Array, W: Array) -> Any:
 
 @mistake(of=linear_backward)
 def parameter_gradients_averaged(grad: Array, x: Array, W: Array) -> Any:
-    """Your dW and db are divided by B, as in Coursera's course, where the layers do the
+    """Your dW and db are divided by B, as in some other courses, where the layers do the
     averaging. Here the loss is a mean and `grad` already carries its 1/B, so a layer only adds
     up what the samples contribute."""
     dx, dW, db = linear_backward(grad, x, W)
@@ -261,8 +275,8 @@ def bias_gradient_over_units(grad: Array, x: Array, W: Array) -> Any:
 
 @mistake(of=linear_backward)
 def weight_gradient_transposed(grad: Array, x: Array, W: Array) -> Any:
-    """Your dW is (N, M), which fits CS231n's convention for W. Here W is (M, N), and a gradient
-    always has the shape of the thing that it is the gradient of."""
+    """Your dW is (N, M), with a row for each input. W is (M, N), and a gradient always has the
+    shape of the thing that it is the gradient of."""
     dx, dW, db = linear_backward(grad, x, W)
     return dx, dW.T, db
 
@@ -273,6 +287,14 @@ def input_gradient_through_transpose(grad: Array, x: Array, W: Array) -> Any:
     columns and dx needs N: which axis of W is summed over now?"""
     _, dW, db = linear_backward(grad, x, W)
     return grad @ W.T, dW, db
+
+
+@mistake(of=linear_backward)
+def input_gradient_over_samples(grad: Array, x: Array, W: Array) -> Any:
+    """Your dx transposes `grad`, as dW does, and so it adds over the samples. An input moves only
+    the outputs of its own sample. Are those in a row or in a column of `grad`?"""
+    _, dW, db = linear_backward(grad, x, W)
+    return grad.T @ W, dW, db
 
 
 @mistake(of=linear_backward)
