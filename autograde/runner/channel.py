@@ -1,4 +1,8 @@
-"""Messages between the grader and a student's process: a length, then that much JSON."""
+"""Messages between the grader and a student's process: a length, then that much data.
+
+The data is JSON. Any `bytes` in a message follow it as they are, after a zero, since a training
+run sends megabytes of arrays in each step.
+"""
 
 import json
 from collections.abc import Callable
@@ -39,10 +43,18 @@ class Channel:
         self._arrived = bytearray()
 
     def send(self, message: Message, bounded: bool = True) -> None:
-        data = json.dumps(message, separators=(",", ":")).encode("ascii")
-        if bounded and not self._fits(data):
+        raw: list[bytes] = []
+
+        def set_aside(part: bytes) -> dict[str, int]:
+            raw.append(part)
+            return {"bytes": len(part)}
+
+        tree = json.dumps(message, separators=(",", ":"), default=set_aside).encode("ascii")
+        parts = [tree, b"\0", *raw] if raw else [tree]
+        size = sum(map(len, parts))
+        if bounded and (size > self.most or _is_crowded(tree)):
             raise MemoryError("this is more data than the grader accepts at once")
-        rest = memoryview(len(data).to_bytes(4, "big") + data)
+        rest = memoryview(b"".join([size.to_bytes(4, "big"), *parts]))
         while rest:
             rest = rest[self._write(rest) :]
 
@@ -51,24 +63,38 @@ class Channel:
         if bounded and size > self.most:
             raise garbled()
         data = self._take(size)
-        if bounded and not self._fits(data):
+        end = data.find(0) if 0 in data else size
+        tree, raw = data[:end], memoryview(data)[end + 1 :]
+        if bounded and _is_crowded(tree):
             raise garbled()
+
+        def put_back(node: dict[str, Any]) -> Any:
+            nonlocal raw
+            if "bytes" not in node or type(count := node["bytes"]) is not int:
+                return node
+            if not 0 <= count <= len(raw):
+                raise ValueError("more bytes than were sent")
+            part, raw = raw[:count], raw[count:]  # each is used once, so none can be multiplied
+            return part
+
         try:
-            message = json.loads(data)
+            message = json.loads(tree, object_hook=put_back)
         except (ValueError, RecursionError):
             raise garbled() from None
-        if type(message) is not list or not message:
+        if type(message) is not list or not message or len(raw):
             raise garbled()
         return message
 
-    def _fits(self, data: bytes) -> bool:
-        if len(data) <= min(self.most, MOST_ITEMS):
-            return True
-        return len(data) <= self.most and sum(map(data.count, b"[{,")) <= MOST_ITEMS
-
-    def _take(self, size: int) -> bytes:
+    def _take(self, size: int) -> bytearray:
         while len(self._arrived) < size:
             self._arrived += self._read()
-        data = bytes(self._arrived[:size])
+        if len(self._arrived) == size:
+            data, self._arrived = self._arrived, bytearray()
+            return data
+        data = self._arrived[:size]
         del self._arrived[:size]
         return data
+
+
+def _is_crowded(tree: bytes | bytearray) -> bool:
+    return len(tree) > MOST_ITEMS and sum(map(tree.count, b"[{,")) > MOST_ITEMS

@@ -1,4 +1,4 @@
-"""Arguments and results as JSON, keeping their types. Whatever is unpacked may be forged."""
+"""Arguments and results as messages, keeping their types. Whatever is unpacked may be forged."""
 
 import math
 import re
@@ -60,7 +60,8 @@ def _pack_array(value: Any, other: Callable[[Any], Any], depth: int) -> Any:
         return pack(array.tolist(), other, depth + 1)
     if array.dtype.kind not in serialising.NUMERIC or _entries(array.shape) > MOST_ENTRIES:
         return _opaque(value)
-    body = serialising.encode(array.astype(float) if array.itemsize > 8 else array, other)["array"]
+    array = array.astype(float) if array.itemsize > 8 else array
+    body = [array.dtype.str, list(array.shape), array.tobytes()]
     return {"scalar" if isinstance(value, np.generic) else "array": body}
 
 
@@ -92,11 +93,11 @@ def unpack(tree: Any, other: Callable[[str, Any], Any] = _unknown, depth: int = 
     return Opaque(text(body, 100)) if tag == "opaque" else other(tag, body)
 
 
-def _unpack_array(dtype: str, shape: list[int], data: str) -> Any:
+def _unpack_array(dtype: str, shape: list[int], data: memoryview) -> Any:
     sound = len(shape) <= 32 and all(type(size) is int and size in WHOLE for size in shape)
     if not (sound and _DTYPE.fullmatch(dtype) and _entries(shape) <= MOST_ENTRIES):
         raise ValueError("not a plain array")
-    return serialising.decode({"array": [dtype, shape, data]}, (), _opaque)
+    return np.frombuffer(data, dtype).reshape(shape).copy()
 
 
 def text(value: Any, most: int = 2000) -> str:

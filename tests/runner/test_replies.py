@@ -15,6 +15,12 @@ RAISED = Raised("exception", "ValueError", "x", "cell 1")
 OUTCOME = replies.outcome_message(Outcome((np.ones(2), 1), RAISED, ((0, 1),), None, "", 0.0))
 
 
+def sent(message):
+    written = bytearray()
+    Channel(bytes, lambda data: written.extend(data) or len(data), 2**20).send(message)
+    return Channel(lambda: written, len, 2**20).receive()
+
+
 def with_each_field_replaced(message, junk):
     for place, item in enumerate(message):
         inner = with_each_field_replaced(item, junk) if isinstance(item, list) else []
@@ -29,7 +35,7 @@ def test_junk_in_any_field_is_a_crash(junk):
         (OUTCOME, lambda message: replies.read_outcome(message, 1)),
         (survey, replies.read_survey),
     ):
-        message = json.loads(json.dumps(message))
+        message = sent(message)
         assert read(message)
         for damaged in with_each_field_replaced(message, junk):
             with pytest.raises(Ended):
@@ -38,6 +44,13 @@ def test_junk_in_any_field_is_a_crash(junk):
 
 @pytest.mark.parametrize("data", [b"{", b"[]", b"3", b"\xff", b"[" * 10**5, b"[1]" + b" " * 2**20])
 def test_a_message_must_be_a_small_json_list(data):
+    with pytest.raises(Ended):
+        Channel(lambda: len(data).to_bytes(4, "big") + data, len, 2**20).receive()
+
+
+@pytest.mark.parametrize("counts", [[5], [3], [4, 4], [-1, 1]])
+def test_the_bytes_of_a_message_are_each_used_once(counts):
+    data = json.dumps([{"bytes": count} for count in counts]).encode() + b"\0abcd"
     with pytest.raises(Ended):
         Channel(lambda: len(data).to_bytes(4, "big") + data, len, 2**20).receive()
 
