@@ -11,7 +11,7 @@ from autograde.judge.authoring.probe import Array
 Data = tuple[Array, Array]  # (x, y), with one sample in each row
 # What a students' zip has to ask for, if its notebooks use this data set.
 PACKAGE_OF = dict.fromkeys(["iris", "digits", "diabetes", "breast_cancer"], "sklearn")
-PACKAGE_OF["mnist1d"] = "mnist1d"
+PACKAGE_OF |= dict.fromkeys(["mnist1d", "mnist1d_shapes"], "mnist1d")
 
 
 def _bundled(name: str) -> Data:
@@ -51,18 +51,26 @@ def mnist1d(seed: int = 42) -> tuple[Array, Array, Array, Array]:
     return made["x"].copy(), made["y"].copy(), made["x_test"].copy(), made["y_test"].copy()
 
 
-@lru_cache(maxsize=2)
-def _mnist1d(seed: int) -> dict[str, Any]:
+def mnist1d_shapes() -> Array:
+    """The ten shapes, of 12 points each, from which MNIST-1D's signals are made."""
+    return np.array(_generator().get_templates()["x"])
+
+
+def _generator() -> Any:
     try:
-        from mnist1d.data import get_dataset_args, make_dataset
+        from mnist1d import data
     except ModuleNotFoundError as error:  # the one package that Colab does not come with
         raise ModuleNotFoundError(f"{error}. Run `%pip install mnist1d==0.0.2.post1`.") from None
+    return data
 
-    arguments = get_dataset_args()
+
+@lru_cache(maxsize=2)
+def _mnist1d(seed: int) -> dict[str, Any]:
+    arguments = _generator().get_dataset_args()
     arguments.seed = seed
     states = np.random.get_state(), random.getstate()  # it reseeds both
     try:
-        made: dict[str, Any] = make_dataset(arguments)
+        made: dict[str, Any] = _generator().make_dataset(arguments)
     finally:
         np.random.set_state(states[0])
         random.setstate(states[1])

@@ -10,9 +10,13 @@ from solutions.deep_mlp import (
     block,
     block_backward,
     fold_stack,
+    shifted_copies,
+    skip_block,
+    skip_block_backward,
     stack_backward,
     stack_forward,
     train_classifier,
+    train_narrow,
 )
 from solutions.linear_layer import linear, linear_backward
 from solutions.softmax_cross_entropy import softmax_cross_entropy
@@ -125,6 +129,28 @@ def written_out(params: Any, stats: Any, p: float, eps: float) -> Any:
     return tuple(layers)
 
 
+@accepted(of=skip_block)
+def one_sample_at_a_time(*args: Any) -> Any:
+    x, W1, b1, W2, b2 = args
+    return [W2 @ np.maximum(W1 @ row + b1, 0) + b2 + row for row in x]
+
+
+@accepted(of=skip_block_backward)
+def by_each_samples_jacobian(*args: Any) -> Any:
+    grad, x, W1, b1, W2, _ = args
+    z = x @ W1.T + b1
+    jacobians = np.eye(x.shape[1]) + np.einsum("mh,bh,hn->bmn", W2, z > 0, W1)
+    dz = grad @ W2 * (z > 0)
+    dx = np.einsum("bm,bmn->bn", grad, jacobians)
+    return [dx, dz.T @ x, dz.sum(0), grad.T @ z.clip(0), grad.sum(0)]
+
+
+@accepted(of=shifted_copies)
+def row_by_row(x: Any, y: Any, shifts: Any) -> Any:
+    signals = [np.roll(row, shift) for shift in shifts for row in x]
+    return np.array(signals), np.array(list(y) * len(shifts))
+
+
 @accepted(of=train_classifier)
 def what_the_lessons_teach(x: Any, y: Any, rng: Any) -> Any:
     zeros, ones = np.zeros(120), np.ones(120)
@@ -158,3 +184,24 @@ def adam_on_shifted_signals(x: Any, y: Any, rng: Any) -> Any:
             v += 0.01 * (g * g - v)
             value -= lr * (m / (np.sqrt(v) + 1e-8) + 0.1 * value)
     return list(zip(Ws, flat[4:], strict=True))
+
+
+@accepted(of=train_narrow)
+def small_start_and_own_loop(x: Any, y: Any, rng: Any) -> Any:
+    params: Any = [
+        (he_init(40, 8, rng), np.zeros(8), he_init(8, 40, rng) / 20, np.zeros(40)) for _ in range(8)
+    ]
+    params.append((np.zeros((10, 40)), np.zeros(10)))
+    for lr in np.linspace(0.4, 0, 2000):
+        rows = rng.integers(len(x), size=100)
+        values = [np.roll(x[rows], rng.integers(-2, 3), axis=1)]
+        for p in params[:-1]:
+            values.append(skip_block(values[-1], *p))
+        grad = softmax_cross_entropy(linear(values[-1], *params[-1]), y[rows])[1]
+        grad, *last = linear_backward(grad, values[-1], params[-1][0])
+        grads: Any = [last]
+        for i in reversed(range(8)):
+            grad, *dp = skip_block_backward(grad, values[i], *params[i])
+            grads.insert(0, dp)
+        params = sgd_step(params, grads, lr)
+    return params

@@ -1,83 +1,112 @@
-"""How the capstone is scored: by the accuracy of the layers that it returns, on unseen signals."""
+"""How the capstone and the challenge are scored: by their accuracy on unseen signals.
 
+The ten shapes are drawn from the probe's seed, so nothing that was learned or made elsewhere tells
+their classes apart. A network that knows the authors' shapes, which it was not shown, is refused.
+"""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
-from autograde.judge import Malformed, Reading, Readings
-from autograde.judge.authoring.probe import Array
-from autograde.judge.scoring.compare import as_array, describe
+from autograde.judge import Array, Malformed, Reading, Readings
+from autograde.lessons.deep_mlp.networks import Network, narrow_network, plain_network
+from autograde.lessons.deep_mlp.signals import CLASSES, made_from, new_shapes
 
-FEATURES, CLASSES = 40, 10
+GIVEN, UNSEEN = 4000, 4000
 TIERS = [(0.70, 1.0), (0.65, 0.8), (0.55, 0.6), (0.40, 0.3)]  # (accuracy, share of the points)
-GUESSING = 0.2  # chance is 0.1, with a standard error of 0.01 on 1,000 signals
-SECONDS = 60  # of CPU: three times what the advised budget is allowed
+NARROW_TIERS = [(0.70, 1.0), (0.60, 0.5)]
+SECONDS, NARROW_SECONDS = 60, 30  # of CPU
+GUESSING = 0.2  # chance is 0.1
+# Any network sorts strange shapes a little, and a good one more so. To be refused, it has to be
+# right on this share of the authors' signals, and on this part of what it gets on its own.
+FAMILIAR, OF_ITS_OWN = 0.45, 0.7
+FROM_ELSEWHERE = (
+    "Your network can sort the ten shapes of the published MNIST-1D, and none of them is in the `x` "
+    "that it was given. So it holds weights or signals from elsewhere, and earns nothing. Start "
+    "from random weights inside the function, and train on its arguments `x` and `y` alone. Shifted "
+    "or noisy copies of those are fine."
+)
 
 
-def _data(seed: int) -> tuple[Array, ...]:
-    from autograde.lab import data  # listing the lessons should not load the notebook's tools
-
-    return data.mnist1d(seed)
+@lru_cache(maxsize=4)
+def _data(seed: int) -> tuple[Array, Array]:
+    rng = np.random.default_rng(seed)
+    return made_from(new_shapes(rng), GIVEN + UNSEEN, rng)
 
 
 def signals(seed: int) -> Array:
-    """4,000 signals of MNIST-1D"""
-    return _data(seed)[0]
+    """4,000 signals of ten new shapes"""
+    return _data(seed)[0][:GIVEN]
 
 
 def labels(seed: int) -> Array:
     """their labels"""
-    return _data(seed)[1]
+    return _data(seed)[1][:GIVEN]
 
 
 def unseen(seed: int) -> tuple[Array, ...]:
-    return _data(seed)[2:]
+    return tuple(each[GIVEN:] for each in _data(seed))
 
 
-def _layers(result: Any) -> list[tuple[Array, Array]]:
-    if not isinstance(result, list | tuple) or not result:
-        raise Malformed(f"Your function returns {describe(result)}, not a list of layers (W, b).")
-    layers: list[tuple[Array, Array]] = []
-    width = FEATURES
-    for layer in result:
-        if not isinstance(layer, list | tuple) or len(layer) != 2:
-            raise Malformed("Each item of the list should be a pair (W, b).")
-        W, b = map(as_array, layer)
-        if W is None or b is None or W.ndim != 2:
-            raise Malformed("Each W should be a matrix of numbers, and each b a vector.")
-        if W.shape[1] != width and W.shape[0] == width:
-            raise Malformed("A W is (inputs, outputs); it should be (outputs, inputs).")
-        if W.shape[1] != width or b.shape != W.shape[:1]:
-            raise Malformed(
-                f"Layer {len(layers) + 1} has {width} inputs, but its W is {W.shape} and its b is "
-                f"{b.shape}; they should be (outputs, {width}) and (outputs,)."
-            )
-        if not (np.isfinite(W).all() and np.isfinite(b).all()):
-            raise Malformed("The weights hold NaN or infinity.")
-        layers.append((W, b))
-        width = len(W)
-    if width != CLASSES:
-        raise Malformed(f"The last layer has {width} outputs, for {CLASSES} classes.")
-    return layers
+@cache
+def published() -> tuple[Array, Array]:
+    """Signals of the authors' shapes."""
+    from autograde.lab import data  # listing the lessons should not load the notebook's tools
+
+    return made_from(data.mnist1d_shapes(), 2000, np.random.default_rng(0))
 
 
-def on_unseen_signals(result: Any, *args: Any, kept: tuple[Array, Array]) -> Readings:
-    active, y = kept
-    for W, b in _layers(result):
-        scores = np.einsum("bn,mn->bm", active, W) + b
-        active = scores.clip(0)
-    right = int(np.count_nonzero(np.argmax(scores, axis=1) == y)) / len(y)
+def _guesses(network: Network, x: Array) -> Array:
+    parts = np.array_split(x, 20)  # a very wide layer would not fit in memory with all rows
+    return np.concatenate([network(part).argmax(axis=1) for part in parts])
+
+
+def under_the_best_names(guesses: Array, y: Array) -> float:
+    """The accuracy, if the classes that were guessed may be renamed one for one."""
+    counts = np.zeros((CLASSES, CLASSES), int)
+    np.add.at(counts, (guesses, y), 1)
+    best = {frozenset[int](): 0}  # for each set of names that the first rows have taken
+    for row in counts.tolist():
+        before, best = best, {}
+        for taken, right in before.items():
+            for name in set(range(CLASSES)) - taken:
+                best[taken | {name}] = max(best.get(taken | {name}, 0), right + row[name])
+    return max(best.values()) / len(y)
+
+
+def _readings(network: Network, x: Array, y: Array) -> Readings:
+    right = int(np.count_nonzero(_guesses(network, x) == y)) / len(y)
+    theirs, their_labels = published()
+    known = under_the_best_names(_guesses(network, theirs), their_labels)
+    if known >= max(FAMILIAR, OF_ITS_OWN * right):
+        raise Malformed(FROM_ELSEWHERE)
     return {
         "accuracy": Reading(right, right),
         "hardly better than guessing (1 is yes)": Reading(right < GUESSING, 0),
     }
 
 
-def tier(readings: Readings) -> tuple[float, str]:
-    right = readings["accuracy"].value
-    earned = max((share for least, share in TIERS if right >= least), default=0.0)
-    above = [least for least, _ in TIERS if least > right]
-    rest = f"The next tier starts at {above[-1]:.0%}." if above else "That is the top tier."
-    if not earned:
-        rest += " If the training loss is low, do you fold the running statistics that it left?"
-    return earned, f"Its accuracy on 1,000 unseen signals is {right:.1%}. {rest}"
+def on_unseen_signals(result: Any, *args: Any, kept: tuple[Array, Array]) -> Readings:
+    return _readings(plain_network(result), *kept)
+
+
+def narrow_on_unseen_signals(result: Any, *args: Any, kept: tuple[Array, Array]) -> Readings:
+    return _readings(narrow_network(result), *kept)
+
+
+def _in(tiers: list[tuple[float, float]], advice: str) -> Callable[[Readings], tuple[float, str]]:
+    def tier(readings: Readings) -> tuple[float, str]:
+        right = readings["accuracy"].value
+        earned = max((share for least, share in tiers if right >= least), default=0.0)
+        above = [least for least, _ in tiers if least > right]
+        rest = f"The next tier starts at {above[-1]:.0%}." if above else "That is the top tier."
+        told = f"Its accuracy on {UNSEEN:,} unseen signals is {right:.1%}. {rest}"
+        return earned, told if earned else f"{told} {advice}"
+
+    return tier
+
+
+tier = _in(TIERS, "If the training loss is low, do you fold the running statistics that it left?")
+narrow_tier = _in(NARROW_TIERS, "Do you use all the blocks and units that are allowed?")

@@ -23,19 +23,19 @@ STACKS = [
 ]
 
 
-def _parameters(draw: Draw, N: int, D: int) -> tuple[Array, ...]:
-    gamma, beta = draw.values(D, low=1.2, high=2), draw.values(D, high=0.6)
-    return draw.values(D, N, high=1.5), draw.values(D), gamma, beta
+def _parameters(draw: Draw, N: int, H: int) -> tuple[Array, ...]:
+    gamma, beta = draw.values(H, low=1.2, high=2), draw.values(H, high=0.6)
+    return draw.values(H, N, high=1.5), draw.values(H), gamma, beta
 
 
-def _mask(draw: Draw, B: int, D: int) -> Array:
-    return draw.rng.permutation(np.resize([1.0, 1, 0, 1], B * D)).reshape(B, D)
+def _mask(draw: Draw, B: int, H: int) -> Array:
+    return draw.rng.permutation(np.resize([1.0, 1, 0, 1], B * H)).reshape(B, H)
 
 
 def _blocks(draw: Draw) -> Probes:
-    for level, B, N, D in [(ORDINARY, 6, 2, 4), (ORDINARY, 5, 5, 5), (EDGE, 8, 3, 1)]:
-        args = draw.values(B, N), *_parameters(draw, N, D), _mask(draw, B, D), draw.number(0.2, 0.8)
-        yield Probe(f"{B} samples, {N} inputs and a width of {D}", args, level)
+    for level, B, N, H in [(ORDINARY, 6, 2, 4), (ORDINARY, 5, 5, 5), (EDGE, 8, 3, 1)]:
+        args = draw.values(B, N), *_parameters(draw, N, H), _mask(draw, B, H), draw.number(0.2, 0.8)
+        yield Probe(f"{B} samples, {N} inputs and a width of {H}", args, level)
 
 
 @lesson.exercise(points=2, returns="out mean var")
@@ -52,11 +52,11 @@ def block_backward(draw: Draw) -> Probes:
 def _stacks(draw: Draw) -> Iterator[tuple[int, str, list[Array], list[Any], list[Any], list[Any]]]:
     """(level, kind, an array for each width, params, stats, masks)"""
     for level, B, widths in STACKS:
-        *blocks, head = (_parameters(draw, N, D) for N, D in pairwise(widths))
-        stats = [(draw.values(D, high=1), draw.positive(D, low=1.5, high=4)) for D in widths[1:-1]]
-        masks = [_mask(draw, B, D) for D in widths[1:-1]]
+        *blocks, head = (_parameters(draw, N, H) for N, H in pairwise(widths))
+        stats = [(draw.values(H, high=1), draw.positive(H, low=1.5, high=4)) for H in widths[1:-1]]
+        masks = [_mask(draw, B, H) for H in widths[1:-1]]
         kind = f"{len(blocks)} block{'s' * (len(blocks) != 1)}, widths {widths}"
-        yield level, kind, [draw.values(B, D) for D in widths], [*blocks, head[:2]], stats, masks
+        yield level, kind, [draw.values(B, H) for H in widths], [*blocks, head[:2]], stats, masks
 
 
 @lesson.exercise(points=3, returns="values stats")
@@ -95,10 +95,52 @@ def fold_stack(draw: Draw) -> Probes:
         yield Probe(kind, (params, stats, draw.number(0.2, 0.35), draw.number(0.4, 0.8)), level)
 
 
+def _skip_blocks(draw: Draw) -> Probes:
+    for level, B, N, H in [(ORDINARY, 5, 3, 4), (ORDINARY, 4, 4, 4), (EDGE, 1, 2, 5)]:
+        first = draw.values(H, N, high=1.5), draw.values(H)
+        second = draw.values(N, H, high=1.5), draw.values(N)
+        kind = f"{B} sample{'s' * (B != 1)}, {N} inputs and {H} hidden units"
+        yield Probe(kind, (draw.values(B, N), *first, *second), level)
+
+
+@lesson.exercise(points=1, tag="extension")
+def skip_block(draw: Draw) -> Probes:
+    yield from _skip_blocks(draw)
+
+
+@lesson.exercise(points=3, tag="backward", returns="dx dW1 db1 dW2 db2")
+def skip_block_backward(draw: Draw) -> Probes:
+    for one in _skip_blocks(draw):
+        yield Probe(one.kind, (draw.values(*one.args[0].shape), *one.args), one.level)
+
+
+@lesson.repair(points=2, bug="labels-repeated-in-place", returns="signals labels")
+def shifted_copies(draw: Draw) -> Probes:
+    for B, N, shifts in [(3, 4, [0, 1]), (4, 5, [-1, 0, 2]), (3, 3, [1, -1, 0])]:
+        kind = f"{B} signals of {N} values, and the shifts {shifts}"
+        yield probe(kind, draw.values(B, N), draw.rng.permutation(10)[:B], shifts)
+
+
+def _new_signals(draw: Draw) -> Probe:
+    seed = (draw.seed().value,)
+    x, y = Made(capstone.signals, seed), Made(capstone.labels, seed)
+    kept = Made(capstone.unseen, seed)
+    return probe("4,000 signals of ten new shapes", x, y, draw.seed(), kept=kept)
+
+
 @lesson.exercise(
     points=5, measure=capstone.on_unseen_signals, tiers=capstone.tier, seconds=capstone.SECONDS
 )
 def train_classifier(draw: Draw) -> Probes:
-    seed = (draw.seed().value,)
-    x, y = Made(capstone.signals, seed), Made(capstone.labels, seed)
-    yield probe("4,000 signals of MNIST-1D", x, y, draw.seed(), kept=Made(capstone.unseen, seed))
+    yield _new_signals(draw)
+
+
+@lesson.exercise(
+    points=3,
+    tag="extension",
+    measure=capstone.narrow_on_unseen_signals,
+    tiers=capstone.narrow_tier,
+    seconds=capstone.NARROW_SECONDS,
+)
+def train_narrow(draw: Draw) -> Probes:
+    yield _new_signals(draw)

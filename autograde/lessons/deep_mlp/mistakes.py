@@ -13,7 +13,6 @@ from solutions.deep_mlp import (
     fold_stack,
     stack_backward,
     stack_forward,
-    train_classifier,
 )
 from solutions.linear_layer import linear, linear_backward
 from solutions.notation import Array
@@ -263,33 +262,3 @@ def biases_scaled_too(params: Any, stats: Any, p: float, eps: float) -> Any:
     bias is added after the product."""
     first, *rest = fold_stack(params, stats, 0, eps)
     return [first, *[((1 - p) * W, (1 - p) * b) for W, b in rest]]
-
-
-@mistake(of=train_classifier)
-def batch_norm_not_folded(x: Array, y: Array, rng: Any) -> Any:
-    """Your list holds something other than pairs (W, b), such as a block's four parameters. The
-    check runs a plain ReLU network, so fold batch norm and dropout in before you return."""
-    ones = np.ones(16)
-    return [(rng.normal(size=(16, 40)), ones, ones, ones), (rng.normal(size=(10, 16)), ones[:10])]
-
-
-@mistake(of=train_classifier)
-def weights_as_in_by_out(x: Array, y: Array, rng: Any) -> Any:
-    """One of your matrices is (inputs, outputs), which is CS231n's convention. Here W has a row for
-    each output unit, so the first is (its width, 40)."""
-    return [(rng.normal(size=(40, 10)), np.zeros(10))]
-
-
-@mistake(of=train_classifier)
-def training_diverged(x: Array, y: Array, rng: Any) -> Any:
-    """Your weights hold NaN or infinity, which is how training ends when its steps are too long.
-    Print the loss as it goes, and try a learning rate a third as large."""
-    return [(np.full((10, 40), np.nan), np.zeros(10))]
-
-
-@mistake(of=train_classifier)
-def no_better_than_guessing(x: Array, y: Array, rng: Any) -> Any:
-    """Your layers are hardly better than guessing. Print the training loss. If it stays near 2.3,
-    see that each step's new parameters are kept, and try another learning rate. If it falls, see
-    that you fold the trained parameters, with the running statistics that training left."""
-    return [(rng.normal(size=(10, 40)), np.zeros(10))]
