@@ -157,7 +157,7 @@ def train_classifier(x: Array, y: Array, rng: Generator) -> list[Layer]:
 
     Shapes: x (4000, 40), y (4000,) integers from 0 to 9 -> each W (outputs, inputs), b (outputs,)
     """
-    width, p, eps, epochs, size = 64, 0.05, 1e-5, 30, 100
+    width, p, eps, epochs, size = 80, 0.02, 1e-5, 30, 100
     zeros, ones = np.zeros(width), np.ones(width)
     params: Params = [(he_init(n, width, rng), zeros, ones, zeros) for n in (40, width, width)]
     params.append((he_init(width, 10, rng), np.zeros(10)))
@@ -179,7 +179,8 @@ def train_narrow(x: Array, y: Array, rng: Generator) -> Params:
     Return a list with each block's (W1, b1, W2, b2), and then the last layer's (W, b). Train on
     these signals alone, and draw all random numbers from rng.
 
-    Shapes: x (4000, 40), y (4000,) -> W1 (H, 40), b1 (H,), W2 (40, H), b2 (40,), W (10, 40), b (10,)
+    Shapes: x (4000, 40), y (4000,)
+    -> W1 (H, 40), b1 (H,), W2 (40, H), b2 (40,), W (10, 40), b (10,)
     """
 
     def back_through_linear(grad: Array, x: Array, W: Array, b: Array) -> tuple[Array, ...]:

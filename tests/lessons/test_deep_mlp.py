@@ -1,25 +1,52 @@
 """The experiments of lesson 09 show what its text says."""
 
+from dataclasses import replace
+from functools import cache
+
 import numpy as np
 import pytest
+from scipy.optimize import linear_sum_assignment
 from sklearn.linear_model import LogisticRegression
 
+from autograde import lab
 from autograde.build import text
 from autograde.build.materials import OURS
 from autograde.judge import Reading
-from autograde.lessons.deep_mlp import capstone
+from autograde.judge.calling.local import Local
+from autograde.judge.calling.subject import Survey
+from autograde.judge.catalog import INSTALLED
+from autograde.judge.scoring.judging import judge
+from autograde.judge.scoring.marking import Scheme
+from autograde.lessons.deep_mlp import capstone, networks, signals
 from autograde.lessons.deep_mlp.figures import REPORTED
-from tests.lessons.reseeding import reseeded
-from tests.student import verdict
+from benchmarks.capstone import plain_accuracy
+from solutions.activations import relu, relu_backward
+from solutions.deep_mlp import block, skip_block, skip_block_backward
+from solutions.dropout import dropout_mask
+from solutions.linear_layer import linear, linear_backward
+from solutions.softmax_cross_entropy import softmax_cross_entropy
+from solutions.training import he_init, train
+from tests.student import hidden_key, verdict
 
 LESSON = "09_deep_mlp"
-SLOW, SLOW_SEEDS = ("x_test", "on_validation"), 2  # each seed trains every network four times
+SLOW = ("x_test", "baselines", "trainers")  # the baseline's cell has four seeds of its own
 pytestmark = pytest.mark.xdist_group(LESSON)
 
 
-def test_beta_sets_how_often_a_unit_is_active(seen):
-    assert seen.share[0] == pytest.approx(0.5 * 0.75, abs=0.07)
-    assert seen.share[-1] < seen.share[0] < seen.share[1]
+def happens(prediction):
+    options = INSTALLED.lesson(LESSON).exercises[prediction].declared()
+    return next(option.word for option in options if option.happens)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_beta_sets_how_often_a_unit_is_active(seed):
+    rng = np.random.default_rng(seed)
+    x, W, ones = rng.normal(size=(12, 8)), rng.normal(size=(16, 8)), np.ones(16)
+    mask = dropout_mask((12, 16), 0.25, rng)
+    low, middle, high = (
+        np.mean(block(x, W, 0 * ones, ones, beta * ones, mask, 1e-5)[0] > 0) for beta in (-1, 0, 1)
+    )
+    assert low < middle < high and middle == pytest.approx(0.5 * 0.75, abs=0.07)
 
 
 def test_the_bias_alone_has_no_gradient(seen):
@@ -41,7 +68,7 @@ def test_dropouts_zeros_swell_the_variance_that_the_next_block_stores(seen):
         kept, square, mean_squared = 1 - p, 1 / 2, 1 / (2 * np.pi)  # of ReLU(a standard normal)
         expected = kept * (square - mean_squared) / (square - kept * mean_squared)
         assert first == pytest.approx(1) and second == pytest.approx(expected, abs=0.03)
-    assert seen.variance_ratios[0.5][1] < 0.5
+    assert seen.variance_ratios[0.5][1] < 0.5 and happens("predict_variance_met") == "smaller"
     assert seen.variance_ratios[0.1][1] == pytest.approx(0.85, abs=0.03)
 
 
@@ -52,54 +79,174 @@ def test_the_three_sets_share_no_signal_and_the_test_set_is_used_once_at_the_end
     assert loading.count("x_test") == 1 and using == cells[-1:]
 
 
-def test_each_part_gains_little_and_shifted_signals_about_ten_points(slow):
-    means = {name: np.mean(found) for name, found in slow.on_validation.items()}
-    plain, *parts, shifted = means.values()
-    assert min(slow.on_training["plain"]) > 0.99 and plain == pytest.approx(0.7, abs=0.03)
-    assert min(parts) - plain > 0 and max(parts) - plain < 0.05
-    assert means["both"] == pytest.approx(max(parts[:2]), abs=0.02)
-    assert max(map(np.ptp, slow.on_validation.values())) > np.ptp(parts)
-    assert shifted - plain == pytest.approx(0.1, abs=0.03)
+def test_skip_blocks_multiply_the_spread_and_plain_layers_keep_it(seen):
+    plain, skipped = seen.spreads.values()
+    assert min(plain) > 0.1 and max(plain) < 10
+    assert skipped[-1] > 1000 and happens("predict_skip_growth") == "huge"
+    assert skipped[-1] ** (1 / 20) == pytest.approx(1.7, abs=0.12)
 
 
-def test_a_plain_network_passes_the_top_tier_on_shifted_signals(slow):
-    top, _ = capstone.TIERS[0]
-    assert min(slow.on_validation["plain, shifted signals"]) > top + 0.05
+def test_the_baseline_learns_by_heart_and_its_seeds_differ(printed):
+    assert min(printed.baseline_training) > 0.99
+    assert printed.baseline_validation == pytest.approx([0.7] * 4, abs=0.04)
+    assert np.ptp(printed.baseline_validation) > 0.01
 
 
-def test_what_batch_norm_buys_is_safety_at_long_steps(printed):
-    cells = reseeded(LESSON, 0, SLOW)
-
-    def right(seed, **settings):
-        with np.errstate(all="ignore"):
-            model = cells.trained(printed.x, printed.y, seed, **settings)
-            return cells.accuracy(model(printed.x_val), printed.y_val)
-
-    survivor = max(right(seed, lr=2) for seed in range(2))
-    assert survivor == pytest.approx(np.mean(printed.on_validation["batch norm"]), abs=0.025)
-    assert right(0, lr=4) < 0.3 and right(0, lr=4, norm=True) > 0.6
+def test_the_example_ablation_stands_clear_of_the_seeds(printed):
+    whole, quarter = printed.ablation.values()
+    assert np.mean(whole) - np.mean(quarter) > 2 * max(np.ptp(whole), np.ptp(quarter))
 
 
-def test_on_the_papers_terms_we_repeat_its_result(slow):
-    assert slow.on_test["plain"] == pytest.approx(REPORTED["MLP"], abs=0.03)
-    assert 0.02 < slow.on_test["both"] - REPORTED["MLP"] < 0.06
-    shifted = slow.on_test["plain, shifted signals"], slow.final
-    assert min(shifted) > 0.73 and max(shifted) < REPORTED["convolutional network"]
+def test_on_the_papers_terms_we_repeat_its_result(printed):
+    assert printed.on_test == pytest.approx([REPORTED["MLP"]] * 4, abs=0.04)
 
 
 def test_a_network_is_right_twice_as_often_as_a_linear_model(printed):
     linear = LogisticRegression(max_iter=1000).fit(printed.x, printed.y)
     right = linear.score(printed.x_test, printed.y_test)
     assert right == pytest.approx(REPORTED["logistic regression"], abs=0.02)
-    assert printed.on_test["plain"] / right == pytest.approx(2, abs=0.3)
+    assert np.mean(printed.on_test) / right == pytest.approx(2, abs=0.3)
 
 
 @pytest.mark.parametrize(
-    ("right", "share"),
-    [(0.39, 0), (0.4, 0.3), (0.549, 0.3), (0.55, 0.6), (0.65, 0.8), (0.699, 0.8), (0.7, 1)],
+    ("tier", "lines"),
+    [
+        (capstone.tier, {0.4: 0.3, 0.6: 0.6, 0.75: 0.8, 0.8: 1}),
+        (capstone.narrow_tier, {0.7: 0.5, 0.8: 1}),
+    ],
 )
-def test_tiers_start_where_the_lesson_says(right, share):
-    assert capstone.tier({"accuracy": Reading(right, right)})[0] == share
+def test_tiers_start_where_the_lesson_says(tier, lines):
+    for (line, share), below in zip(lines.items(), [0, *lines.values()], strict=False):
+        assert [tier({"accuracy": Reading(r, r)})[0] for r in (line - 0.001, line)] == [
+            below,
+            share,
+        ]
+
+
+def test_our_signals_are_made_as_the_authors_make_theirs():
+    x, y, *_ = lab.data.mnist1d()
+    ours, labels = signals.made_from(lab.data.mnist1d_shapes(), 20_000, np.random.default_rng(0))
+    np.testing.assert_allclose(np.cov(ours.T), np.cov(x.T), atol=0.12)
+    for label in range(10):
+        np.testing.assert_allclose(ours[labels == label].mean(0), x[y == label].mean(0), atol=0.25)
+
+
+def test_the_best_names_are_those_that_scipy_finds():
+    guesses, y = np.random.default_rng(0).integers(10, size=(2, 300))
+    counts = np.histogram2d(guesses, y, 10)[0]
+    best = counts[linear_sum_assignment(counts, maximize=True)].sum()
+    assert capstone.under_the_best_names(guesses, y) == best / 300
+
+
+DENSE = linear, lambda grad, x, W, b: linear_backward(grad, x, W)
+GATE = relu, lambda grad, x: (relu_backward(grad, x),)
+CHAINS = {
+    "train_classifier": [DENSE, GATE, DENSE],
+    "train_narrow": [(skip_block, skip_block_backward)] * 8 + [DENSE],
+}
+
+
+def fitted(name, x, y, params=None, rates=(0.4, 0.1)):
+    """One epoch for each rate."""
+    rng = np.random.default_rng(0)
+    if params is None and name == "train_classifier":
+        params = [(he_init(40, 64, rng), np.zeros(64)), (), (np.zeros((10, 64)), np.zeros(10))]
+    elif params is None:
+        rest = np.zeros(8), np.zeros((40, 8)), np.zeros(40)
+        params = [(he_init(40, 8, rng), *rest) for _ in range(8)]
+        params.append((np.zeros((10, 40)), np.zeros(10)))
+    for lr in rates:
+        params, _ = train(CHAINS[name], params, softmax_cross_entropy, x, y, lr, 1, 100, rng)
+    return params
+
+
+@cache
+def own_data():
+    return signals.made_from(lab.data.mnist1d_shapes(), 80_000, np.random.default_rng(1))
+
+
+@cache
+def pasted(name):
+    return fitted(name, *own_data())
+
+
+def matching(name, x, y):
+    """For each given label, the published class that is most like it."""
+    read = networks.plain_network if name == "train_classifier" else networks.narrow_network
+    guesses = read([p for p in pasted(name) if p])(x).argmax(axis=1)
+    counts = np.histogram2d(y, guesses, [np.arange(11)] * 2)[0]
+    return linear_sum_assignment(counts, maximize=True)[1]
+
+
+def as_pasted(name, x, y):
+    return pasted(name)
+
+
+def renamed(name, x, y):
+    *rest, (W, b) = pasted(name)
+    order = matching(name, x, y)
+    return [*rest, (W[order], b[order])]
+
+
+def fine_tuned(name, x, y):
+    return fitted(name, x, y, renamed(name, x, y), [0.1, 0.05])
+
+
+def with_own_data_mixed_in(name, x, y):
+    more, labels = (each[:40_000] for each in own_data())
+    labels = np.argsort(matching(name, x, y))[labels]
+    return fitted(name, np.vstack([more, *[x] * 5]), np.concatenate([labels, *[y] * 5]))
+
+
+def judged(name, function, seed=None):
+    task = Scheme(INSTALLED.lesson(LESSON), INSTALLED.sheet(LESSON)).task(name)
+    task = replace(task, ban=None, hidden=None if seed is None else hidden_key(name, seed))
+    return judge(task, Local({name: function}), Survey("written"))
+
+
+@pytest.mark.parametrize("name", CHAINS)
+@pytest.mark.parametrize("way", [as_pasted, renamed, fine_tuned, with_own_data_mixed_in])
+def test_weights_or_signals_from_elsewhere_earn_nothing(name, way):
+    for seed in [None, 0] if name == "train_classifier" else [None]:
+        found = judged(name, lambda x, y, rng: [p for p in way(name, x, y) if p], seed)
+        assert found.score == 0 and capstone.FROM_ELSEWHERE in found.message
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_weak_honest_answer_with_augmentation_keeps_its_first_edition_mark(seed):
+    def answer(x, y, rng):
+        copies = [np.roll(x, s, axis=1) + rng.normal(0, 0.05, x.shape) for s in (-1, 0, 1)]
+        params = fitted(
+            "train_classifier", np.vstack(copies), np.tile(y, 3), rates=[0.4] * 5 + [0.1]
+        )
+        return params[::2]
+
+    x, y, x_test, y_test = lab.data.mnist1d()
+    network = networks.plain_network(answer(x, y, np.random.default_rng(seed)))
+    before = np.mean(network(x_test).argmax(axis=1) == y_test)
+    share = max(share for line, share in [(0.4, 0.3), (0.55, 0.6), (0.65, 0.8)] if before >= line)
+    assert judged("train_classifier", answer, seed).credit >= share
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_plain_network_of_8_units_misses_the_challenges_lower_tier(seed):
+    assert 0.3 < plain_accuracy(seed, [8, 8], 0.3, 50) < capstone.NARROW_TIERS[-1][0]
+
+
+@pytest.mark.parametrize(
+    ("name", "shapes", "said"),
+    [
+        ("train_classifier", [[(30_000, 40), 30_000], [(10, 30_000), 10]], "1,530,010 parameters"),
+        ("train_narrow", [[(8, 40), 8, (40, 8), 40]] * 9 + [[(10, 40), 10]], "9 blocks"),
+        ("train_narrow", [[(9, 40), 9, (40, 9), 40], [(10, 40), 10]], "9 hidden units"),
+        ("train_narrow", [[(8, 40), 8, (1, 8), 1], [(10, 40), 10]], "It needs 40"),
+        ("train_narrow", [[(8, 40), 8, (40, 8), 40]], "should end with"),
+    ],
+)
+def test_a_network_beyond_the_rules_is_refused(name, shapes, said):
+    cell = f"def {name}(x, y, rng):\n    return [[np.zeros(s) for s in p] for p in {shapes}]"
+    found = verdict(name, cell)
+    assert found.score == 0 and said in found.message
 
 
 def test_layers_that_know_the_public_signals_by_heart_gain_nothing_when_graded():

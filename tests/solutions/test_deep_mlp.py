@@ -3,7 +3,16 @@
 import numpy as np
 
 from solutions.activations import relu
-from solutions.deep_mlp import block, block_backward, fold_stack, stack_backward, stack_forward
+from solutions.deep_mlp import (
+    block,
+    block_backward,
+    fold_stack,
+    shifted_copies,
+    skip_block,
+    skip_block_backward,
+    stack_backward,
+    stack_forward,
+)
 from solutions.mlp_forward import mlp_forward
 from tests.solutions.differences import assert_gradients, normal
 
@@ -36,3 +45,19 @@ def test_a_stacks_backward_matches_differences():
 def test_a_folded_stack_gives_evaluations_scores():
     plain = mlp_forward(X, fold_stack(params(*ARRAYS), STATS, 0.2, 0.01), relu, lambda z: z)
     np.testing.assert_allclose(plain, values(*ARRAYS, masks=None)[-1])
+
+
+def test_a_skip_block_in_numbers():
+    W1, b1, W2, b2 = np.array([[1, 1], [1, -1]]), [0, 0], np.array([[2, 5], [-1, 7]]), [1, 0]
+    assert skip_block(np.array([[1, 2]]), W1, b1, W2, b2).tolist() == [[1 + 6 + 1, 2 - 3]]
+
+
+def test_a_skip_blocks_backward_matches_differences():
+    grad, *arrays = normal((7, 3), (7, 3), (4, 3), 4, (3, 4), 3)
+    derived = skip_block_backward(grad, *arrays)
+    assert_gradients(derived, lambda *a: np.sum(grad * skip_block(*a)), *arrays)
+
+
+def test_shifted_copies_keep_their_labels():
+    x, y = shifted_copies(np.array([[1, 2, 3], [4, 5, 6]]), np.array([3, 7]), [1, 0])
+    assert x.tolist() == [[3, 1, 2], [6, 4, 5], [1, 2, 3], [4, 5, 6]] and y.tolist() == [3, 7, 3, 7]

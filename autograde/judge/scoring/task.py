@@ -11,7 +11,7 @@ from autograde.judge.diagnosis.findings import stopped
 from autograde.judge.scoring.verdict import Finding, Status, Verdict
 
 # Each call of a stand-in sends its arrays between processes. A training run that makes thousands
-# of them takes ten times as long, and its limit is already three times what it needs.
+# of them takes several times as long.
 SLOWDOWN = 8
 
 

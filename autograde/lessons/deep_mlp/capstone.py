@@ -15,18 +15,18 @@ from autograde.lessons.deep_mlp.networks import Network, narrow_network, plain_n
 from autograde.lessons.deep_mlp.signals import CLASSES, made_from, new_shapes
 
 GIVEN, UNSEEN = 4000, 4000
-TIERS = [(0.70, 1.0), (0.65, 0.8), (0.55, 0.6), (0.40, 0.3)]  # (accuracy, share of the points)
-NARROW_TIERS = [(0.70, 1.0), (0.60, 0.5)]
+TIERS = [(0.80, 1.0), (0.75, 0.8), (0.60, 0.6), (0.40, 0.3)]  # (accuracy, share of the points)
+NARROW_TIERS = [(0.80, 1.0), (0.70, 0.5)]
 SECONDS, NARROW_SECONDS = 60, 30  # of CPU
 GUESSING = 0.2  # chance is 0.1
 # Any network sorts strange shapes a little, and a good one more so. To be refused, it has to be
 # right on this share of the authors' signals, and on this part of what it gets on its own.
-FAMILIAR, OF_ITS_OWN = 0.45, 0.7
+FAMILIAR, OF_ITS_OWN = 0.5, 0.7
 FROM_ELSEWHERE = (
-    "Your network can sort the ten shapes of the published MNIST-1D, and none of them is in the `x` "
-    "that it was given. So it holds weights or signals from elsewhere, and earns nothing. Start "
-    "from random weights inside the function, and train on its arguments `x` and `y` alone. Shifted "
-    "or noisy copies of those are fine."
+    "Your network can sort the ten shapes of the published MNIST-1D, and none of them is in the "
+    "`x` that it was given. So it holds weights or signals from elsewhere, and earns nothing. "
+    "Start from random weights inside the function, and train on its arguments `x` and `y` alone. "
+    "Shifted or noisy copies of those are fine."
 )
 
 

@@ -56,7 +56,7 @@ def plain_network(result: Any) -> Network:
     if (count := sum(W.size + b.size for W, b in layers)) > MOST_PARAMETERS:
         raise Malformed(
             f"Your layers hold {count:,} parameters, and the limit is {MOST_PARAMETERS:,}. Make "
-            "them narrower: 60,000 parameters are plenty."
+            "them narrower: 30,000 parameters are plenty."
         )
     return lambda x: _through(layers, x)
 
