@@ -34,19 +34,20 @@ from solutions.training import he_init, train
 LESSON, SEEDS, MOST_SECONDS = "09_deep_mlp", range(5), 30
 TIERS = {"train_classifier": capstone.TIERS, "train_narrow": capstone.NARROW_TIERS}
 EXERCISES, REFERENCES = INSTALLED.lesson(LESSON).exercises, OURS.references(LESSON)
-# The references, grown to 2,000 steps each and to 28,700 parameters.
-ADVISED = {
-    "train_classifier": ("80, 0.02, 1e-5, 30", "106, 0.02, 1e-5, 50"),
-    "train_narrow": ("0.02, 8)", "0.02, 10)"),
+# A fault in each of these makes every call of a block go through the runner.
+FAULTS = {
+    "block": "activation-left-out",
+    "block_backward": "dropout-skipped",
+    "skip_block": "skip-left-out",
+    "skip_block_backward": "skip-path-forgotten",
 }
-# With these, both first tries train to the end, and both need a second.
-FAULTS = {"block": "activation-left-out", "skip_block_backward": "skip-path-forgotten"}
 
 
-def _at_the_advised_budget(name: str) -> str:
-    source, (ours, larger) = code.solved(REFERENCES[name]), ADVISED[name]
-    assert ours in source
-    return source.replace(ours, larger)
+def _at_the_advised_budget() -> dict[str, str]:
+    """2,000 steps and 28,700 parameters. The challenge's reference is at its budget already."""
+    source, sizes = code.solved(REFERENCES["train_classifier"]), "80, 0.02, 1e-5, 30"
+    assert sizes in source
+    return {"train_classifier": source.replace(sizes, "106, 0.02, 1e-5, 50")}
 
 
 def graded(sources: dict[str, str]) -> tuple[float, list[Any]]:
@@ -68,7 +69,7 @@ def time() -> bool:
     faults = {
         m.exercise: code.as_cell(m) for m in OURS.mistakes(LESSON) if FAULTS.get(m.exercise) == m.id
     }
-    advised = {name: _at_the_advised_budget(name) for name in TIERS}
+    advised = _at_the_advised_budget()
     holds = True
     for label, answers in {"references": {}, "advised budget": advised}.items():
         for tries, faulty in {"one try": {}, "with second tries": faults}.items():
@@ -111,7 +112,7 @@ def plain_accuracy(seed: int, hidden: list[int], lr: float, epochs: int) -> floa
 
 
 def plain() -> bool:
-    """Each gets twice the advised steps."""
+    """Each gets more than twice the advised steps."""
     best = 0.0
     for depth, lr in [(1, 0.5), (2, 0.3), (4, 0.2), (8, 0.1)]:
         right = [plain_accuracy(seed, [networks.MOST_UNITS] * depth, lr, 100) for seed in SEEDS]

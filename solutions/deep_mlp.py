@@ -174,7 +174,7 @@ def train_classifier(x: Array, y: Array, rng: Generator) -> list[Layer]:
 
 
 def train_narrow(x: Array, y: Array, rng: Generator) -> Params:
-    """Train at most 8 skip blocks of at most 8 hidden units, and a last linear layer.
+    """Train at most 6 skip blocks of at most 8 hidden units, and a last linear layer.
 
     Return a list with each block's (W1, b1, W2, b2), and then the last layer's (W, b). Train on
     these signals alone, and draw all random numbers from rng.
@@ -182,18 +182,14 @@ def train_narrow(x: Array, y: Array, rng: Generator) -> Params:
     Shapes: x (4000, 40), y (4000,)
     -> W1 (H, 40), b1 (H,), W2 (40, H), b2 (40,), W (10, 40), b (10,)
     """
-
-    def back_through_linear(grad: Array, x: Array, W: Array, b: Array) -> tuple[Array, ...]:
-        return linear_backward(grad, x, W)
-
-    chain: list[Link] = [(skip_block, skip_block_backward)] * 8
-    chain.append((linear, back_through_linear))
+    chain: list[Link] = [(skip_block, skip_block_backward)] * 6
+    chain.append((linear, lambda grad, x, W, b: linear_backward(grad, x, W)))
     # With W2 = 0 each block starts by passing x on as it is, so nothing grows with the depth.
     params: Params = [
-        (he_init(40, 8, rng), np.zeros(8), np.zeros((40, 8)), np.zeros(40)) for _ in range(8)
+        (he_init(40, 8, rng), np.zeros(8), np.zeros((40, 8)), np.zeros(40)) for _ in range(6)
     ]
     params.append((he_init(40, 10, rng) / 2, np.zeros(10)))
     x, y = shifted_copies(x, y, [-2, -1, 0, 1, 2])
-    for lr in np.linspace(0.4, 0.02, 8):
+    for lr in np.linspace(0.3, 0.02, 8):
         params, _ = train(chain, params, softmax_cross_entropy, x, y, lr, 1, 100, rng)
     return params

@@ -112,7 +112,7 @@ def test_a_network_is_right_twice_as_often_as_a_linear_model(printed):
     ("tier", "lines"),
     [
         (capstone.tier, {0.4: 0.3, 0.6: 0.6, 0.75: 0.8, 0.8: 1}),
-        (capstone.narrow_tier, {0.7: 0.5, 0.8: 1}),
+        (capstone.narrow_tier, {0.65: 0.5, 0.75: 1}),
     ],
 )
 def test_tiers_start_where_the_lesson_says(tier, lines):
@@ -142,18 +142,18 @@ DENSE = linear, lambda grad, x, W, b: linear_backward(grad, x, W)
 GATE = relu, lambda grad, x: (relu_backward(grad, x),)
 CHAINS = {
     "train_classifier": [DENSE, GATE, DENSE],
-    "train_narrow": [(skip_block, skip_block_backward)] * 8 + [DENSE],
+    "train_narrow": [(skip_block, skip_block_backward)] * 6 + [DENSE],
 }
 
 
-def fitted(name, x, y, params=None, rates=(0.4, 0.1)):
+def fitted(name, x, y, params=None, rates=(0.3, 0.1)):
     """One epoch for each rate."""
     rng = np.random.default_rng(0)
     if params is None and name == "train_classifier":
         params = [(he_init(40, 64, rng), np.zeros(64)), (), (np.zeros((10, 64)), np.zeros(10))]
     elif params is None:
         rest = np.zeros(8), np.zeros((40, 8)), np.zeros(40)
-        params = [(he_init(40, 8, rng), *rest) for _ in range(8)]
+        params = [(he_init(40, 8, rng), *rest) for _ in range(6)]
         params.append((np.zeros((10, 40)), np.zeros(10)))
     for lr in rates:
         params, _ = train(CHAINS[name], params, softmax_cross_entropy, x, y, lr, 1, 100, rng)
@@ -237,7 +237,7 @@ def test_a_plain_network_of_8_units_misses_the_challenges_lower_tier(seed):
     ("name", "shapes", "said"),
     [
         ("train_classifier", [[(30_000, 40), 30_000], [(10, 30_000), 10]], "1,530,010 parameters"),
-        ("train_narrow", [[(8, 40), 8, (40, 8), 40]] * 9 + [[(10, 40), 10]], "9 blocks"),
+        ("train_narrow", [[(8, 40), 8, (40, 8), 40]] * 7 + [[(10, 40), 10]], "7 blocks"),
         ("train_narrow", [[(9, 40), 9, (40, 9), 40], [(10, 40), 10]], "9 hidden units"),
         ("train_narrow", [[(8, 40), 8, (1, 8), 1], [(10, 40), 10]], "It needs 40"),
         ("train_narrow", [[(8, 40), 8, (40, 8), 40]], "should end with"),

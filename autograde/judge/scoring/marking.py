@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import takewhile
 from typing import Any
 
@@ -52,13 +53,23 @@ class Marker:
 
     def _mark(self, name: str) -> Verdict:
         task, survey = self.scheme.task(name), self.subject.survey(name)
-        verdict = judge(task, self.subject, survey)
-        if verdict.status == "passed":
-            return verdict
         lesson, references = self.scheme.lesson, self.scheme.references
         banned = task.ban.names if task.ban else ()
         before = takewhile(name.__ne__, self.scheme.sheet.keys)
         called = [n for n in before if n in survey.uses and n not in banned]
+
+        @cache
+        def tried_with(*names: str) -> Verdict:
+            stand_ins = {n: references[n] for n in names}
+            return judge(replace(task, stand_ins=stand_ins), self.subject, survey)
+
+        # Training is slow, and with a part that is known to be wrong it mostly ends in nothing.
+        if references and task.exercise.tiers:
+            faulty = [n for n in called if not self._sound(n)]
+            if faulty and tried_with(*faulty).status == "passed":
+                return _given(tried_with(*faulty), faulty, [])
+        if (verdict := tried_with()).status == "passed":
+            return verdict
         faulty = [n for n in called if not self._sound(n)]
         if not references:
             if faulty:
@@ -73,17 +84,12 @@ class Marker:
         sound = [n for n in called if n not in faulty]
         if task.exercise.tiers and verdict.status != "error":
             sound = []
-
-        def tried_with(names: list[str]) -> Verdict:
-            stand_ins = {n: references[n] for n in names}
-            return judge(replace(task, stand_ins=stand_ins), self.subject, survey)
-
         if doubtful := faulty + older:
-            second = tried_with(doubtful)
+            second = tried_with(*doubtful)
             if second.credit > verdict.credit or (faulty and second.credit == verdict.credit):
                 verdict = _given(second, doubtful, [])
         if sound and verdict.status != "passed":
-            third = tried_with(doubtful + sound)
+            third = tried_with(*doubtful, *sound)
             if third.credit > verdict.credit:
                 verdict = _given(third, doubtful + sound, sound)
         return verdict

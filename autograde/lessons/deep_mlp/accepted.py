@@ -189,10 +189,10 @@ def adam_on_shifted_signals(x: Any, y: Any, rng: Any) -> Any:
 @accepted(of=train_narrow)
 def small_start_and_own_loop(x: Any, y: Any, rng: Any) -> Any:
     params: Any = [
-        (he_init(40, 8, rng), np.zeros(8), he_init(8, 40, rng) / 20, np.zeros(40)) for _ in range(8)
+        (he_init(40, 8, rng), np.zeros(8), he_init(8, 40, rng) / 20, np.zeros(40)) for _ in range(6)
     ]
     params.append((np.zeros((10, 40)), np.zeros(10)))
-    for lr in np.linspace(0.4, 0, 2000):
+    for lr in np.linspace(0.3, 0, 1600):
         rows = rng.integers(len(x), size=100)
         values = [np.roll(x[rows], rng.integers(-2, 3), axis=1)]
         for p in params[:-1]:
@@ -200,7 +200,7 @@ def small_start_and_own_loop(x: Any, y: Any, rng: Any) -> Any:
         grad = softmax_cross_entropy(linear(values[-1], *params[-1]), y[rows])[1]
         grad, *last = linear_backward(grad, values[-1], params[-1][0])
         grads: Any = [last]
-        for i in reversed(range(8)):
+        for i in reversed(range(6)):
             grad, *dp = skip_block_backward(grad, values[i], *params[i])
             grads.insert(0, dp)
         params = sgd_step(params, grads, lr)

@@ -13,7 +13,7 @@ Network = Callable[[Array], Array]  # signals -> scores
 Layer = tuple[Array, Array]
 
 MOST_PARAMETERS = 1_500_000  # about what the grader has always been able to receive
-MOST_BLOCKS, MOST_UNITS = 8, 8  # in the challenge
+MOST_BLOCKS, MOST_UNITS = 6, 8  # in the challenge
 
 
 def _layer(pair: Any, inputs: int, name: str) -> Layer:
