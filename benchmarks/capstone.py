@@ -101,8 +101,8 @@ def plain_accuracy(seed: int, hidden: list[int], lr: float, epochs: int) -> floa
     dense: Link = linear, lambda grad, x, W, b: linear_backward(grad, x, W)
     gate: Link = relu, lambda grad, x: (relu_backward(grad, x),)
     chain, sizes = [dense, *[gate, dense] * len(hidden)], pairwise([40, *hidden, 10])
-    layers = [(he_init(n_in, n_out, rng), np.zeros(n_out)) for n_in, n_out in sizes]
-    params: Params = [p for layer in layers for p in (layer, ())][:-1]
+    layers: Params = [(he_init(n_in, n_out, rng), np.zeros(n_out)) for n_in, n_out in sizes]
+    params = [p for layer in layers for p in (layer, ())][:-1]
     for rate in np.linspace(lr, 0.01, epochs):
         places = (np.arange(40) + rng.integers(-2, 3, (len(x), 1))) % 40
         shifted: Array = np.take_along_axis(x, places, axis=1)

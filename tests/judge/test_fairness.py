@@ -123,7 +123,7 @@ def test_a_check_leaves_the_notebooks_global_generators_alone():
 def test_a_tier_at_home_is_an_estimate_and_warns_of_the_time_limit(seconds, warned):
     class Slow:
         def call(self, request):
-            return [Outcome(0.66, seconds=seconds)]
+            return [Outcome(0.76, seconds=seconds)]
 
     task = Scheme(INSTALLED.lesson("09_deep_mlp"), INSTALLED.sheet("09_deep_mlp")).task(
         "train_classifier"

@@ -1,4 +1,3 @@
-import copy
 import json
 
 import numpy as np
@@ -25,7 +24,7 @@ def with_each_field_replaced(message, junk):
     for place, item in enumerate(message):
         inner = with_each_field_replaced(item, junk) if isinstance(item, list) else []
         for other in [junk, *inner]:
-            yield [*message[:place], copy.deepcopy(other), *message[place + 1 :]]
+            yield [*message[:place], other, *message[place + 1 :]]
 
 
 @pytest.mark.parametrize("junk", [{"pickle": "x"}, {"array": ["|O8", [1], ""]}, -(10**30), [{}]])
