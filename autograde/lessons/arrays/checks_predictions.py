@@ -18,8 +18,8 @@ def predict_total_miss() -> Iterator[Option]:
     yield Option(
         "zero",
         "It gives 0.",
-        "It would give 0 if the two shapes were the same. NumPy pairs entries by the shapes, and "
-        "a shape of (3,) acts as a row, not as a column.",
+        "The total would be 0 if the two shapes were the same. NumPy pairs entries by the shapes, "
+        "and a shape of (3,) acts as a row, not as a column.",
     )
     yield Option(
         "error",
@@ -58,7 +58,7 @@ def predict_erased() -> Iterator[Option]:
     yield Option(
         "second",
         "Only `second` changes.",
-        "It is the other way round: `dark` holds copies, and `upper` holds no numbers of its own.",
+        "`dark` holds copies, and `upper` holds no numbers of its own.",
     )
     yield Option(
         "both",

@@ -50,6 +50,13 @@ def bars_hang_down(lengths: Array, width: int) -> Array:
 
 
 @mistake(of=bars)
+def compared_with_the_width(lengths: Array, width: int) -> Array:
+    """You compare each length with `width`, which is one number, so each row gets one entry. A row
+    needs one comparison for each of its columns. Which vector would number those columns?"""
+    return lengths[:, None] < width
+
+
+@mistake(of=bars)
 def lengths_lie_flat(lengths: Array, width: int) -> Array:
     """The lengths and the column numbers both act as rows, so NumPy pairs them one to one, or
     stops if their counts differ. Each length has to meet every column number."""

@@ -14,7 +14,7 @@ lesson = Lesson("01_perceptron")
 
 
 def score(value: float) -> np.float64:
-    """A single number as a dot product gives it: NumPy's, which has `shape` and `astype`."""
+    """One number, not an array. It is a NumPy float, such as a dot product gives."""
     return np.float64(value)
 
 

@@ -19,8 +19,8 @@ def predict_wrong_flowers() -> Iterator[Option]:
     yield Option(
         "pauses",
         "It sometimes stays the same on its way to 0, but never rises.",
-        "That would hold if the rule tried an update out, and kept it only if it did no harm. It "
-        "makes every update, whatever becomes of the other flowers.",
+        "The count could not rise if the rule tried an update out, and kept it only if it did no "
+        "harm. But it makes every update, whatever becomes of the other flowers.",
     )
     yield Option(
         "jumps",

@@ -51,6 +51,16 @@ def step_reversed(x: Array, y: Array, w: Array, b: float, lr: float) -> Any:
 
 
 @mistake(of=perceptron_epoch)
+def label_left_out(x: Array, y: Array, w: Array, b: float, lr: float) -> Any:
+    """Your updates always add, so they always raise the row's score. That is right for the label
+    +1. Which way should the score go when the label is −1?"""
+    for row, label in zip(x, y, strict=True):
+        if sgn(row @ w + b) != label:
+            w, b = w + lr * row, b + lr
+    return w, b
+
+
+@mistake(of=perceptron_epoch)
 def rate_left_out(x: Array, y: Array, w: Array, b: float, lr: float) -> Any:
     """Your updates are those of a learning rate of 1, whatever `lr` is. It scales the step of the
     weights and that of the bias."""

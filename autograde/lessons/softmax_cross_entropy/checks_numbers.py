@@ -31,7 +31,7 @@ def cross_entropy_by_hand(paper: Paper, exponentials: Array, onehot: Array) -> N
     slopes = [-1 / y_hat[k] if onehot[k] else 0 for k in classes]
     text = "That is the slope of the logarithm, and the loss is minus the logarithm."
     sign = Slip("minus-sign-lost", [-slope for slope in slopes], text)
-    text = "The loss holds only the true class's probability. What slope do the other two get?"
+    text = "L depends only on the true class's probability. What slope do the other two get?"
     every = Slip("every-class-counted", [-1 / y_hat[k] for k in classes], text)
     what = "the slope of L with respect to each probability"
     grad = paper.step("grad", slopes, what, sign, every)

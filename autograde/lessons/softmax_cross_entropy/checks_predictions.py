@@ -16,8 +16,8 @@ def predict_doubled_scores() -> Iterator[Option]:
     yield Option(
         "same",
         "It stays at 0.61.",
-        "It would if the exponentials were doubled, since the factor would cancel. But doubling a "
-        "score squares its exponential.",
+        "The probability would stay the same if the exponentials were doubled, since the factor "
+        "would cancel. But doubling a score squares its exponential.",
     )
     yield Option(
         "higher",
@@ -51,8 +51,8 @@ def predict_step_by_step() -> Iterator[Option]:
     yield Option(
         "huge",
         "A huge negative number, near -1e12.",
-        "That is the slope with respect to the probability. Going back through softmax then "
-        "multiplies it by the probability itself, which is about 2e-22.",
+        "The slope with respect to the probability is indeed -1e12, but that is only the first of "
+        "the two steps back.",
     )
     yield Option(
         "zero",

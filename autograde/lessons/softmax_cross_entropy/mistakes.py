@@ -125,6 +125,14 @@ def inner_sum_not_weighted(grad: Array, z: Array) -> Array:
 
 
 @mistake(of=softmax_backward)
+def inner_sum_divided_by_the_classes(grad: Array, z: Array) -> Array:
+    """You take the mean of `grad` times ŷ along each row, which divides by K. The probabilities
+    add up to 1, so the sum of those products is the weighted average already."""
+    s = softmax(z)
+    return s * (grad - (grad * s).mean(axis=1, keepdims=True))
+
+
+@mistake(of=softmax_backward)
 def scores_taken_as_probabilities(grad: Array, z: Array) -> Array:
     """Your formula is right for the probabilities, but you apply it to z. A backward function is
     given the forward's input, so it has to compute the softmax again."""

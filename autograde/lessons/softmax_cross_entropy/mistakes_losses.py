@@ -110,6 +110,13 @@ def binary_infinite_loss(p: Array, y: Array) -> Any:
     return -np.mean(np.log(np.where(y == 1, p, 1 - p)))
 
 
+@mistake(of=binary_cross_entropy, raises="truth value of an array")
+def one_decision_for_all_labels(p: Array, y: Array) -> Any:
+    """Python's `if` makes one decision, and here each sample needs its own. `np.where` chooses
+    entry by entry."""
+    return -np.mean(_log(p if y == 1 else 1 - p))
+
+
 @mistake(of=binary_cross_entropy)
 def guarded_on_one_side(p: Array, y: Array) -> Any:
     """You keep p away from 0, but 1 − p goes into a logarithm too, and is 0 where p is 1. A bound
@@ -239,7 +246,7 @@ def softmax_applied_twice(p: Array, onehot: Array) -> Any:
 
 @mistake(of=softmax_cross_entropy)
 def gradient_not_averaged(z: Array, labels: Array) -> Any:
-    """Your dz is B times too large for your loss, which is a mean. Coursera's course leaves the
+    """Your dz is B times too large for your loss, which is a mean. Some courses leave the
     1/B to the layers. Here the loss's gradient carries it, and the layers only add up."""
     loss, dz = softmax_cross_entropy(z, labels)
     return loss, dz * len(z)
@@ -310,6 +317,14 @@ def log_sum_exp_without_shift(z: Array, labels: Array) -> Any:
 
 
 @mistake(of=softmax_cross_entropy)
+def only_the_loss_without_shift(z: Array, labels: Array) -> Any:
+    """The mathematics of your loss is right, but the exponentials that you add up for it
+    overflow for large scores. Shift each row first, as your `softmax` does."""
+    losses = np.log(np.exp(z).sum(axis=1)) - z[np.arange(len(z)), labels]
+    return np.mean(losses), softmax_cross_entropy(z, labels)[1]
+
+
+@mistake(of=softmax_cross_entropy)
 def only_the_sum_shifted(z: Array, labels: Array) -> Any:
     """Your loss is off by each row's maximum. You shift the scores inside the logarithm but not the
     true class's score outside it, and the shift cancels only if both have it."""
@@ -320,7 +335,8 @@ def only_the_sum_shifted(z: Array, labels: Array) -> Any:
 @mistake(of=softmax_cross_entropy)
 def logarithm_of_a_rounded_probability(z: Array, labels: Array) -> Any:
     """The mathematics is right, but a tiny probability rounds to 0, and its logarithm is then
-    infinite. The logarithm of a softmax can be written without ever forming that probability."""
+    infinite. Guard it, as your `cross_entropy` does, or write the logarithm of a softmax without
+    ever forming that probability."""
     picked = softmax(z)[np.arange(len(z)), labels]
     return -np.mean(np.log(picked)), softmax_cross_entropy(z, labels)[1]
 
