@@ -89,7 +89,7 @@ def unit(materials):
         ("terms, z - b, (z - b - 1) ** 2 / 2", 2, "bias-left-out", "so counted: `loss`"),
         ("terms, z - b, loss", 2, "bias-left-out", "first step that is wrong is `z`"),
         ("terms, z + 20, 77", 1, None, "look again at `loss`"),
-        ("[terms[0], terms[1] + 1], z + 1, z**2 / 2", 2, None, "entry in place 2 is wrong"),
+        ("[terms[0], terms[1] + 1], z + 1, z**2 / 2", 2, None, "place 2 (in NumPy, `terms[1]`)"),
         ("terms, z, -loss", 2, "wrong-sign", "sign"),
         ("terms, z, loss + 0.04", 2, None, "two decimals"),
         ("terms, ..., ...", 1, None, "Still to fill in: `z` and `loss`"),
@@ -107,7 +107,7 @@ def test_numbers_are_marked_step_by_step(judged, unit, entered, score, mistake, 
 
 def test_a_card_for_numbers_gives_no_value_away(judged):
     shown = card.text(judged("unit_by_hand", "return [50, 60], 70, 80")).partition("\n")[2]
-    assert re.findall(r"\d+", shown) == ["1", "1"]  # the entry in place 1, and 1 more
+    assert re.findall(r"\d+", shown) == ["1", "0", "1"]  # place 1, or [0], and 1 more
 
 
 @pytest.mark.parametrize(

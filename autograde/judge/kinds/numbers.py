@@ -119,8 +119,9 @@ def _fault(step: Step, theirs: Array) -> Finding:
     if not theirs.ndim:
         return Finding(None, f"Work it out again: {step.what}.")
     first, *others = np.argwhere(~_near(theirs, step.value)).tolist()
+    place = f"{place_in_words(first)} (in NumPy, `{step.name}{first}`)"
     more = f", and {len(others)} more" if others else ", and no other"
-    return Finding(None, f"The entry {place_in_words(first)} is wrong{more}.")
+    return Finding(None, f"The entry {place} is wrong{more}.")
 
 
 def _form(value: Array) -> str:

@@ -57,8 +57,8 @@ class Predictions(Kind):
             )
         else:
             text = f"What happens instead: {result.text} {result.explanation}"
-            told.append(Finding(None, text, "", AFTERWARDS))
             told.append(Finding(_id(chosen), chosen.explanation, "", AFTERWARDS))
+            told.append(Finding(None, text, "", AFTERWARDS))
         return task.verdict("passed", 1, told)
 
 
