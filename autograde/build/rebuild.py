@@ -10,6 +10,7 @@ import numpy as np
 
 from autograde import atomic
 from autograde.build import keys, notebook
+from autograde.build.alts import require_alts
 from autograde.build.edition import Form, stamp
 from autograde.build.materials import OURS, BuildError
 from autograde.judge.catalog import INSTALLED, STORED
@@ -54,6 +55,7 @@ def rebuild(solved: Path | None, force: bool) -> Iterator[str]:
                 "Only a checkout has notebooks/ to rebuild. To get them: autograde lab DIR."
             )
         for lesson in lessons:
+            require_alts(OURS, lesson)
             store_answers(lesson)
     kept = [] if force else [name for name in lessons if holds_work(folder, name, form)]
     written = write_notebooks(folder, [name for name in lessons if name not in kept], form)

@@ -9,6 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from autograde.build import code, keys, notebook, pages, rebuild, text
+from autograde.build.alts import require_alts
 from autograde.build.materials import OURS
 from autograde.judge.catalog import INSTALLED
 from autograde.lab.outline import OPENING
@@ -45,9 +46,7 @@ def test_the_solved_notebook_runs_quietly_to_full_marks(lesson):
     assert widgets and all(re.search("<img|<table", data["text/html"]) for data in widgets)
     for cell in done.cells:  # also after a widget, which must not switch the inline backend off
         if cell.cell_type == "code" and re.search(r"^( {4})?figures\.", cell.source, re.MULTILINE):
-            shown = done.text(cell.id, "image/png").strip() or re.search(
-                "<img|<table", done.text(cell.id, "text/html")
-            )
+            shown = re.search("<img|<table", done.text(cell.id, "text/html"))
             assert "def " in cell.source or shown, cell.source
 
 
@@ -76,6 +75,13 @@ def test_its_page_has_figures_formulas_and_links_and_fetches_nothing(lesson):
     assert len(page.select("blockquote > p > strong:-soup-contains('A model answer.')")) == len(
         text.questions(OURS, lesson)
     )
+
+
+def test_every_figure_says_what_it_shows(lesson):
+    require_alts(OURS, lesson)
+    assert not solved(lesson).text(mime="image/png").strip()
+    for picture in page_of(lesson).select("img"):
+        assert len(picture.get("alt", "").split()) >= 6, picture.get("alt")
 
 
 def test_its_page_leaves_out_what_is_for_the_notebook(lesson):
