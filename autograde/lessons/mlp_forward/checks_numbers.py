@@ -36,7 +36,9 @@ def forward_by_hand(
     size = Slip("relu-taken-for-size", np.abs(z1), text)
     text = "That is the step activation of the XOR network. ReLU leaves a positive score as it is."
     step = Slip("relu-taken-for-step", 1.0 * (z1 >= 0), text)
-    a1 = paper.step("a1", _on(z1), "their activations", size, step)
+    text = "Those are the scores unchanged. What does ReLU do to a negative score?"
+    skipped = Slip("relu-left-out", z1, text)
+    a1 = paper.step("a1", _on(z1), "their activations", size, step, skipped)
 
     (score,) = _scores(a1, W2, b2)
     text = "Your output unit reads the scores z1. It should read what comes out of the ReLUs."

@@ -42,7 +42,12 @@ def backprop_by_hand(
         "does the output grow?"
     )
     slip = Slip("activations-for-weights", dy_hat * a1, text)
-    da1 = paper.step("da1", dy_hat * W2[0], "an entry for each hidden activation", slip)
+    text = (
+        "You have gone back through the ReLU already, which is the next step. da1 asks what would "
+        "happen if an activation did grow, and that holds for the unit that is off too."
+    )
+    soon = Slip("relu-one-step-early", dy_hat * W2[0] * (z1 > 0), text)
+    da1 = paper.step("da1", dy_hat * W2[0], "an entry for each hidden activation", slip, soon)
 
     text = "That is da1 unchanged. One unit is off: does a small change in its score get through?"
     ignored = Slip("relu-passed-over", da1, text)

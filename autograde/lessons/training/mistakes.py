@@ -55,6 +55,16 @@ def parameters_not_unpacked(x: Array, chain: Any, params: Params) -> Any:
     return values
 
 
+@mistake(of=chain_forward, raises="'tuple' object is not callable")
+def link_called_whole(x: Array, chain: Any, params: Params) -> Any:
+    """You call a tuple as if it were a function. A link is a pair, (forward, backward): take it
+    apart, and call the first of the two."""
+    values = [x]
+    for link, p in zip(chain, params, strict=True):
+        values.append(link(values[-1], *p))
+    return values
+
+
 @mistake(of=chain_backward)
 def gradients_in_reverse_order(grad: Array, values: Any, chain: Any, params: Params) -> Any:
     """Your gradients are right, but listed in the order in which you found them, the last link's
@@ -72,7 +82,7 @@ def output_given_for_input(grad: Array, values: Any, chain: Any, params: Params)
 @mistake(of=chain_backward)
 def gradient_not_passed_down(grad: Array, values: Any, chain: Any, params: Params) -> Any:
     """Every link is given the gradient of the chain's output. Only the last link should get that:
-    each of the others gets the dx of the link above it."""
+    each of the others gets the dx of the link after it."""
     return [link[1](grad, values[i], *params[i])[1:] for i, link in enumerate(chain)]
 
 
@@ -150,8 +160,8 @@ def gradient_reversed(pred: Array, y: Array) -> Any:
 
 @mistake(of=binary_loss)
 def gradient_not_averaged(z: Array, y: Array) -> Any:
-    """Your dz is B times too large for your loss, which is a mean. Coursera's course leaves the
-    1/B to the layers. Here the loss's gradient carries it."""
+    """Your dz is B times too large. It holds the slope of each sample's own cost, but the loss is
+    the mean of B costs, and what divides the loss divides its gradient too."""
     loss, dz = binary_loss(z, y)
     return loss, dz * len(z)
 
@@ -230,6 +240,20 @@ def tuples_flattened(params: Params, grads: Params, lr: float) -> Any:
     """You return one flat list of arrays. The chain needs a tuple for each link, an empty one
     included, laid out just as `params` is."""
     return [value for p in sgd_step(params, grads, lr) for value in p]
+
+
+@mistake(of=sgd_step, raises="can't multiply sequence by non-int")
+def formula_applied_to_the_lists(params: Any, grads: Any, lr: float) -> Any:
+    """You multiply a list or a tuple by `lr`, and only arrays do arithmetic entry by entry. The
+    arrays are two levels down: in a tuple for each link, in a list."""
+    return params - lr * grads
+
+
+@mistake(of=accuracy)
+def largest_score_for_its_column(scores: Array, labels: Array) -> Any:
+    """No row ever counts as right, as when the largest score itself is compared with the label. A
+    label names a column, so you need the position of that score."""
+    return np.mean(scores.max(axis=1) == labels)
 
 
 @mistake(of=accuracy)

@@ -102,6 +102,20 @@ def two_outside_the_root(n_in: int, n_out: int, rng: Generator) -> Array:
     return he_init(n_in, n_out, rng) * 2**0.5
 
 
+@mistake(of=he_init)
+def xavier_doubled(n_in: int, n_out: int, rng: Generator) -> Array:
+    """Your variance is twice Xavier's. That makes up for ReLU, but Xavier's average also serves the
+    way back. Here only the way forwards counts, and n_out has no part in that."""
+    return xavier_init(n_in, n_out, rng) * 2**0.5
+
+
+@mistake(of=he_init)
+def halved_for_relu(n_in: int, n_out: int, rng: Generator) -> Array:
+    """Your variance is a quarter of what it should be. ReLU halves the mean square, and your
+    weights halve it once more. They have to make up for what ReLU takes away."""
+    return he_init(n_in, n_out, rng) / 2
+
+
 @mistake(of=he_init, id="variance-as-deviation")
 def he_variance_as_deviation(n_in: int, n_out: int, rng: Generator) -> Array:
     """Your weights are far too small: the number that should be their variance is their standard
@@ -201,8 +215,8 @@ def same_order_every_call(x: Array, y: Array, size: int, rng: Generator) -> Any:
 
 @mistake(of=minibatches)
 def shuffled_in_place(x: Array, y: Array, size: int, rng: Generator) -> Any:
-    """Your batches are right, but you reorder the caller's x and y. Shuffle the row numbers, and
-    leave the data as it is."""
+    """You reorder the caller's x and y themselves. Shuffle the row numbers, and leave the data as
+    it is."""
     order = rng.permutation(len(x))
     x[:], y[:] = x[order], y[order]
     return _cut(x, y, size)
