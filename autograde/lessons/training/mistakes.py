@@ -251,8 +251,9 @@ def formula_applied_to_the_lists(params: Any, grads: Any, lr: float) -> Any:
 
 @mistake(of=accuracy)
 def largest_score_for_its_column(scores: Array, labels: Array) -> Any:
-    """No row ever counts as right, as when the largest score itself is compared with the label. A
-    label names a column, so you need the position of that score."""
+    """No row ever counts as right. Print what you compare with the labels. It should hold one
+    column number for each row: not the largest score itself, and not one position for the whole
+    array."""
     return np.mean(scores.max(axis=1) == labels)
 
 
