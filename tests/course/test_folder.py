@@ -12,6 +12,7 @@ import pytest
 from autograde.course.opening import TEMPLATE
 from tests.course.staff import (
     LESSON,
+    MOST,
     autograde,
     contents,
     grades,
@@ -119,7 +120,7 @@ def test_a_course_is_its_owners_until_they_share_it_with_a_group():
             command_as(user, "grade", work, "--course", course)
             command_as(user, "sheets", "--course", course)
             command_as(user, "export", "--course", course, "--to", "csv")
-        assert grades(course, "score") == {"ann": 10, "bob": 10, "cy": 10}
+        assert grades(course, "score") == dict.fromkeys(["ann", "bob", "cy"], MOST)
         theirs = course / "results" / "bob" / f"{LESSON}.json"
         assert theirs.stat().st_uid == BOB
         assert can(ANN, "-r", theirs)

@@ -89,7 +89,7 @@ def unit(materials):
         ("terms, z - b, (z - b - 1) ** 2 / 2", 2, "bias-left-out", "so counted: `loss`"),
         ("terms, z - b, loss", 2, "bias-left-out", "first step that is wrong is `z`"),
         ("terms, z + 20, 77", 1, None, "look again at `loss`"),
-        ("[terms[0], terms[1] + 1], z + 1, z**2 / 2", 2, None, "place 2 (in NumPy, `terms[1]`)"),
+        ("[terms[0], terms[1] + 1], z + 1, z**2 / 2", 2, None, "2nd place (in NumPy, `terms[1]`)"),
         ("terms, z, -loss", 2, "wrong-sign", "sign"),
         ("terms, z, loss + 0.04", 2, None, "two decimals"),
         ("terms, ..., ...", 1, None, "Still to fill in: `z` and `loss`"),

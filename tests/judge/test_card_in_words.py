@@ -22,8 +22,12 @@ def told(found):
 @pytest.mark.parametrize(
     ("shape", "wrong", "said"),
     [
-        ((3, 2), (1, 0), "The entry in row 2, column 1 (in NumPy, dW[1, 0]) is wrong: yours is 3"),
-        ((4,), (2,), "The entry in place 3 (in NumPy, dW[2]) is wrong: yours is 3"),
+        (
+            (3, 2),
+            (1, 0),
+            "The entry in the 2nd row and the 1st column (in NumPy, dW[1, 0]) is wrong: yours is 3",
+        ),
+        ((4,), (2,), "The entry in the 3rd place (in NumPy, dW[2]) is wrong: yours is 3"),
         ((2, 3, 2), (1, 2, 0), "dW[1, 2, 0] is wrong: yours is 3"),
         ((20, 20), (12, 3), "dW[12, 3] is wrong: yours is 3"),  # which the grids do not show
         ((), (), "dW is wrong: yours is 3"),

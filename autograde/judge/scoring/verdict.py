@@ -12,6 +12,8 @@ HEADLINES: dict[str, str] = {
     "error": "stopped with an error",
     "timeout": "ran out of time",
 }
+# A prediction that earns its points may be wrong, and a repair that still has its bug may be tried.
+_OF_A_KIND = {("prediction", "passed"): "answered", ("repair", "not_attempted"): "not repaired yet"}
 NOT_ASKED = "Your notebook did not ask for this, so it earns your average on the rest."
 
 
@@ -58,8 +60,7 @@ class Verdict:
 
     @property
     def headline(self) -> str:
-        is_made = self.kind == "prediction" and self.status == "passed"  # and may well be wrong
-        return "answered" if is_made else HEADLINES[self.status]
+        return _OF_A_KIND.get((self.kind, self.status), HEADLINES[self.status])
 
     @property
     def mistakes(self) -> list[str]:
@@ -106,6 +107,11 @@ def listed(words: list[str], code: bool = True) -> str:
 
 
 def place_in_words(index: list[int]) -> str:
-    """Counted from 1, as on paper."""
-    *row, last = (number + 1 for number in index)
-    return f"in row {row[-1]}, column {last}" if row else f"in place {last}"
+    """Not "row 1", which is the first on paper and the second in NumPy."""
+    *row, last = (_ordinal(number + 1) for number in index)
+    return f"in the {row[-1]} row and the {last} column" if row else f"in the {last} place"
+
+
+def _ordinal(number: int) -> str:
+    endings = {} if 10 < number % 100 < 20 else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"
