@@ -19,7 +19,9 @@ def batch_norm(x: Array, gamma: Array, beta: Array, eps: float) -> tuple[Array, 
 
 
 def update_running(running: Array, batch: Array, alpha: float) -> Array:
-    """Return the new running average of a statistic, in which this batch's has weight alpha.
+    """Return the running average of a statistic, moved a fraction alpha of the way to batch.
+
+    running is the average so far, and batch is the latest batch's value of that statistic.
 
     Shapes: running (N,), batch (N,) -> (N,)
     """

@@ -84,11 +84,15 @@ def norm_backward_by_hand(
     sign = Slip("minus-of-the-divisor-lost", total / s**2, text)
     text = "That is s times too large. x_hat is c times 1/s: what is the slope of 1/s?"
     once = Slip("divisor-not-squared", -total / s, text)
-    grad_s = paper.step("grad_s", -total / s**2, "s is used by all four x_hat", sign, once)
+    text = "You took the slope of 1/s alone. Each x_hat is its own c times 1/s."
+    bare = Slip("centred-values-left-out", -sum(grad_x_hat) / s**2, text)
+    grad_s = paper.step("grad_s", -total / s**2, "s is used by all four x_hat", sign, once, bare)
 
     text = "That is twice too large. Look again at the slope of a square root."
     slip = Slip("half-of-the-root-lost", grad_s / s, text)
-    grad_v = paper.step("grad_v", grad_s / (2 * s), "v is used by s", slip)
+    text = "You took the root of v alone. What is under the root in the forward pass?"
+    without = Slip("eps-left-out", grad_s / (2 * sqrt(s**2 - eps)), text)
+    grad_v = paper.step("grad_v", grad_s / (2 * s), "v is used by s", slip, without)
 
     direct = np.array([grad_x_hat[i] / s for i in EACH])
     by_v = np.array([grad_v * 2 * c[i] / B for i in EACH])

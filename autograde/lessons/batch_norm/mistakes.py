@@ -288,6 +288,16 @@ def bias_not_scaled(
 
 
 @mistake(of=fold_batch_norm)
+def old_bias_not_scaled(
+    W: Array, b: Array, gamma: Array, beta: Array, mean: Array, var: Array, eps: float
+) -> Any:
+    """You scale the mean, but not the old bias. That bias is part of the linear layer's output,
+    and batch norm scales all of that output."""
+    new_W, shift = fold_batch_norm(W, 0 * b, gamma, beta, mean, var, eps)
+    return new_W, b + shift
+
+
+@mistake(of=fold_batch_norm)
 def mean_not_subtracted(
     W: Array, b: Array, gamma: Array, beta: Array, mean: Array, var: Array, eps: float
 ) -> Any:

@@ -54,6 +54,36 @@ def corrections_not_averaged(grad: Array, x: Array, gamma: Array, eps: float) ->
 
 
 @mistake(of=batch_norm_backward)
+def variance_taken_for_a_sum(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
+    """Your path through the variance is B times too strong. The variance is the mean of the
+    squares, and not their sum."""
+    return _paths(grad, x, gamma, eps, 1, len(x))
+
+
+@mistake(of=batch_norm_backward)
+def mean_taken_for_a_sum(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
+    """Your path through the mean is B times too strong. By how much does the mean rise when one
+    of its B samples rises by 1?"""
+    return _paths(grad, x, gamma, eps, len(x), 1)
+
+
+@mistake(of=batch_norm_backward)
+def always_four_samples(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
+    """Your dx is right only for a batch of four samples. Where you divided by 4 on paper, divide
+    by the number of rows of x."""
+    return _paths(grad, x, gamma, eps, len(x) / 4, len(x) / 4)
+
+
+@mistake(of=batch_norm_backward)
+def features_summed_together(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
+    """Your gradient of s adds up over all the features, as well as over the samples. Each feature
+    has its own s, so that sum needs an axis."""
+    dx, dgamma, dbeta = _paths(grad, x, gamma, eps, 1, 0)
+    c, var = x - x.mean(axis=0), x.var(axis=0) + eps
+    return dx - np.sum(gamma * grad * c) * c / var**1.5 / len(x), dgamma, dbeta
+
+
+@mistake(of=batch_norm_backward)
 def corrections_added(grad: Array, x: Array, gamma: Array, eps: float) -> Any:
     """Your paths through the mean and the variance have the wrong sign. A larger mean lowers the
     normalised values, and a larger variance shrinks them."""

@@ -122,6 +122,13 @@ def rate_left_out(W: Array, dW: Array, lr: float) -> Any:
 
 
 @mistake(of=weight_health)
+def new_weights_for_the_step(W: Array, dW: Array, lr: float) -> Any:
+    """Your update measures the weights after the step. It should measure only the change that
+    the step makes to them."""
+    return weight_health(W, dW, lr)[0], weight_health(W, W - lr * dW, 1.0)[1]
+
+
+@mistake(of=weight_health)
 def size_by_deviation(W: Array, dW: Array, lr: float) -> Any:
     """You measure size by the standard deviation, which takes the mean off first. An array whose
     entries are all 5 would then have size 0. Use the root mean square."""

@@ -102,7 +102,7 @@ def learning(histories: dict[float, Histories], every: int, ceiling: float) -> N
         training, held = runs.mean(axis=0).T
         alt += (
             f" With {_named(p)}, the training accuracy ends at {training[-1]:.0%}, and the "
-            f"held-out accuracy peaks at {held.max():.0%} and ends at {held[-1]:.0%}."
+            f"runs' mean held-out accuracy peaks at {held.max():.0%} and ends at {held[-1]:.0%}."
         )
     axes = plots.panels(2, width=3.5, height=3.3, alt=alt)
     for (p, runs), colour, dashes in zip(curves.items(), plots.COLOURS, plots.DASHES, strict=False):

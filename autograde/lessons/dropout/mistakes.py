@@ -127,6 +127,13 @@ def matrix_product(x: Array, mask: Array) -> Array:
     return mask @ x
 
 
+@mistake(of=dropout)
+def matrix_product_with_the_mask(x: Array, mask: Array) -> Array:
+    """You take the matrix product of x and the mask, which adds up the entries of different units.
+    Each entry of x should be multiplied by its own entry of the mask, and by no other."""
+    return x @ mask
+
+
 @mistake(of=dropout, raises="ufunc 'invert' not supported|arrays used as indices must be")
 def mask_taken_for_booleans(x: Array, mask: Array) -> Array:
     """Your code needs a mask of booleans, for `~` or for indexing, and this one holds the floats 0
