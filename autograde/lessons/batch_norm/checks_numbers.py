@@ -90,9 +90,7 @@ def norm_backward_by_hand(
 
     text = "That is twice too large. Look again at the slope of a square root."
     slip = Slip("half-of-the-root-lost", grad_s / s, text)
-    text = "You took the root of v alone. What is under the root in the forward pass?"
-    without = Slip("eps-left-out", grad_s / (2 * sqrt(s**2 - eps)), text)
-    grad_v = paper.step("grad_v", grad_s / (2 * s), "v is used by s", slip, without)
+    grad_v = paper.step("grad_v", grad_s / (2 * s), "v is used by s", slip)
 
     direct = np.array([grad_x_hat[i] / s for i in EACH])
     by_v = np.array([grad_v * 2 * c[i] / B for i in EACH])
