@@ -20,6 +20,7 @@ from autograde.build.edition import Item
 from autograde.build.materials import OURS
 from autograde.course import releases
 from autograde.course.opening import catch_up, opened
+from autograde.judge.authoring.mistake import Answer
 from autograde.judge.catalog import INSTALLED
 from tests.environments import run
 
@@ -109,6 +110,9 @@ def solved(lesson=LESSON, changes=None):
     """`changes` gives, for an exercise or a question: a mistake's id, a source, or None."""
     sheet, sources = INSTALLED.sheet(lesson), {}
     untouched = {cell["id"]: cell["source"] for cell in blank(lesson)["cells"]}
+    if lesson == LESSON and changes:  # with its own copies of what it calls, so that it stays right
+        repair = OURS.references(LESSON)["twice_backward"]
+        sources["twice_backward"] = code.as_cell(Answer("twice_backward", "reference", repair))
     for name, change in (changes or {}).items():
         cell = f"question-{name}" if name in sheet.questions else name
         known = {m.id: m for m in OURS.mistakes(lesson, name)}

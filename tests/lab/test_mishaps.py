@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -68,15 +69,15 @@ def run(shared, folder):
 
 
 def test_every_cell_of_ours_explains_itself_before_the_set_up(tmp_path):
-    for lesson in ("01_perceptron", "09_deep_mlp"):
+    for lesson in ("02_linear_layer", "09_deep_mlp"):
         cells = [c for c in blank(lesson)["cells"] if c["cell_type"] == "code"]
         given = [c for c in cells[1:] if not c["metadata"].get("nbgrader", {}).get("solution")]
         with kernel_in(tmp_path) as run:
             for cell in given:
                 ran = run(cell["source"], cell["id"])
                 assert ran.ok and not ran.errors, cell["source"]
-                only_defines = "\ndef " in cell["source"] and not ran.text
-                assert only_defines or "set-up cell has not been run" in ran.text, cell["source"]
+                needs_nothing = not ran.text and not re.search(r"check\(|ready\(", cell["source"])
+                assert needs_nothing or "set-up cell has not been run" in ran.text, cell["source"]
             assert run("1 / 0").errors == ["ZeroDivisionError"]
 
 
@@ -100,7 +101,7 @@ def test_an_overwritten_name_serves_both_the_course_and_the_learner(run, name):
     for source, said in [
         (CHECK, "2 of 2 points"),
         ('check("linear")', "2 of 2 points"),
-        (EXPERIMENT, "<Figure"),
+        (EXPERIMENT, "x_tilde"),
         ('hint("linear")', "Hint 1"),
         ('print(ready("linear"), len(figures.letter()) > 0)', "True True"),
         ('lab.stub("linear")', CELLS["linear"]),
@@ -342,7 +343,7 @@ def test_the_link_is_to_a_file_that_is_there(run, folder):
     assert "The next lesson is <third> #1.ipynb." in ran.text
     assert 'href="./%3Cthird%3E%20%231.ipynb"' in ran.html
 
-    run('lab.begin("09_deep_mlp", {})')
+    run('lab.begin("10_debugging", {})')
     assert "This is the last lesson." in run(SUMMARY).text
     private = saved(blank()).replace(LESSON.encode(), b"10_attention")
     (folder / "extra.ipynb").write_bytes(private)
