@@ -91,7 +91,7 @@ def unit(materials):
         ("terms, z + 20, 77", 1, None, "look again at `loss`"),
         ("[terms[0], terms[1] + 1], z + 1, z**2 / 2", 2, None, "2nd place (in NumPy, `terms[1]`)"),
         ("terms, z, -loss", 2, "wrong-sign", "sign"),
-        ("terms, z, loss + 0.04", 2, None, "two decimals"),
+        ("terms, z, loss + 0.04", 2, None, "round too soon"),
         ("terms, ..., ...", 1, None, "Still to fill in: `z` and `loss`"),
         ("7, z, loss", 2, "wrong-shape", "a list of 2 numbers"),
         ("terms, 'no idea', loss", 2, "wrong-shape", "the text"),

@@ -354,7 +354,7 @@ def test_the_link_is_to_a_file_that_is_there(run, folder):
 def handouts(tmp_path_factory):
     """The zips and single files of a course, and a Python that has nothing of ours."""
     home = tmp_path_factory.mktemp("class")
-    course = new_course(home)
+    course = new_course(home, whole=True)
     autograde("release", "--course", course)
     python = environment(home / "env", ["numpy", "matplotlib", "ipywidgets", "ipykernel"])
     assert subprocess.run([python, "-c", "import autograde"], cwd=home, check=False).returncode

@@ -115,7 +115,7 @@ def _fault(step: Step, theirs: Array) -> Finding:
     if theirs.ndim == 2 and theirs.T.shape == theirs.shape and _near(theirs.T, step.value).all():
         return Finding("transposed", "Its rows and columns have changed places.")
     if np.allclose(theirs, step.value, rtol=0, atol=0.051):
-        return Finding(None, "It is close. Keep at least two decimals.")
+        return Finding(None, "It is close. Did you leave out a small term, or round too soon?")
     if not theirs.ndim:
         return Finding(None, f"Work it out again: {step.what}.")
     first, *others = np.argwhere(~_near(theirs, step.value)).tolist()

@@ -55,7 +55,7 @@ def shifted_by_the_mean(z: ArrayLike) -> Array:
     return _shifted_by(np.asarray(z, float).mean(axis=1), z)
 
 
-@lesson.test(points=2, optional=True)
+@lesson.test(points=2)
 def test_log_sum_exp() -> Suspects:
     return Suspects(
         right=[pair_by_pair, rounded_differently],

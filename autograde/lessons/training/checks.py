@@ -124,13 +124,7 @@ def sgd_step(draw: Draw) -> Probes:
         yield make(kind, like(shapes), like(shapes), draw.number(0.1, 0.4))
 
 
-@lesson.repair(
-    points=2,
-    bug="updated-before-the-way-back",
-    tag="backward",
-    returns="W1 b1 W2 b2",
-    optional=True,
-)
+@lesson.repair(points=2, bug="updated-before-the-way-back", tag="backward", returns="W1 b1 W2 b2")
 def two_layer_step(draw: Draw) -> Probes:
     for B, N, H in [(5, 2, 3), (3, 4, 2)]:
         x, y = draw.values(B, N), draw.labels(B, 2)[:, None]
