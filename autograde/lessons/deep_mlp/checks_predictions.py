@@ -54,13 +54,13 @@ def predict_skip_growth() -> Iterator[Option]:
     yield Option(
         "twenty",
         "It is between 10 and 100.",
-        "It would be if each block added a fixed amount of about 1, in step with the others. But "
+        "It would be if each block added about 1 to the standard deviation. But "
         "f(x) grows with x, so each block multiplies the size.",
     )
     yield Option(
         "huge",
         "It is above 100.",
         "f(x) is about as large as x, or larger, so each block multiplies the size by a factor "
-        "well above 1. Twenty such factors make thousands.",
+        "well above 1. Twenty such factors make tens of thousands.",
         happens=True,
     )

@@ -82,9 +82,9 @@ def plain_layers_returned(x: Array, y: Array, rng: Any) -> Any:
 
 @mistake(of=train_narrow)
 def blocks_blew_up(x: Array, y: Array, rng: Any) -> Any:
-    """Your weights hold NaN or infinity. Print the very first loss. If it is far above 2.3, the
+    """Your weights hold NaN or infinity. Print the very first loss. If it is far above 4, the
     values grow from block to block before any training: how could a block start by changing x
-    only a little? If it is near 2.3, try a learning rate half as large."""
+    only a little? If it is about 4 or less, try a learning rate a third as large."""
     return [(np.full((10, 40), np.nan), np.zeros(10))]
 
 
