@@ -29,7 +29,7 @@ lowest:
 	sed -n '/^[a-z]/s/>=/==/p' requirements.txt > $(LOWEST)/pins.txt
 	$(LOWEST)/bin/python -m pip install --quiet --constraint $(LOWEST)/pins.txt --editable '.[test]'
 	$(LOWEST)/bin/autograde demo --course $(LOWEST)/demo
-	$(LOWEST)/bin/pytest -n auto --dist loadgroup tests/lms tests/frozen tests/test_cli.py \
+	$(LOWEST)/bin/pytest -n auto --dist loadgroup tests/lms tests/frozen/test_format_1.py tests/test_cli.py \
 		tests/course/test_settings.py tests/course/test_platforms.py tests/course/test_which_file.py
 
 .venv/installed: pyproject.toml

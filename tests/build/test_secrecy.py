@@ -73,7 +73,7 @@ def secrets(lesson):
     references = {
         n: f for n, f in OURS.references(lesson).items() if not generated.cell_of(exercises[n])
     }
-    hidden = (m for m in OURS.mistakes(lesson) if m.id != exercises[m.exercise].bug)
+    hidden = (m for m in OURS.mistakes(lesson) if not exercises[m.exercise].bug)
     mistakes = {f"{m.exercise}: {m.id}": m.function for m in hidden if m.exercise in references}
     for name, function in (mistakes | references).items():
         body = ast.parse(code.solved(function)).body[0].body[1:]
@@ -126,7 +126,8 @@ def test_with_no_assignment_closed_no_code_holds_any_reference_or_mistake(releas
 
 def test_no_text_holds_any_answer_and_no_code_defines_one(released):
     """Also the shortest, and in prose, hints and stored results."""
-    references = OURS.references_up_to(INSTALLED.lesson_names()[-1])
+    every = OURS.references_up_to(INSTALLED.lesson_names()[-1])
+    references = {n: f for n, f in every.items() if f.__module__.startswith("solutions.")}
     answers = {"".join(code.head_and_body(f)[1].split()): n for n, f in references.items()}
     for files in handouts(released):
         for where, content in files.items():

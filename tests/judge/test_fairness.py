@@ -148,3 +148,10 @@ def test_a_training_run_gets_more_time_when_stand_ins_slow_it_down():
     for stand_ins in ({}, {"block": print}):
         judge(replace(task, stand_ins=stand_ins), Recorder(), Survey("written"))
     assert asked == [60, 480]
+
+
+def test_a_callers_card_does_not_repeat_what_a_repair_was_told():
+    repair = code.solved(OURS.references("09_deep_mlp")["shifted_copies"])
+    caller = "def train_narrow(x, y, rng):\n    return shifted_copies"
+    assert "The bug that you removed" in verdict("shifted_copies", repair).message
+    assert "The bug that you removed" not in verdict("train_narrow", repair, caller).message

@@ -74,7 +74,8 @@ class Marker:
         if not references:
             if faulty:
                 return _pointing_back(verdict, faulty)
-            cautions = [finding for n in called for finding in self.mark(n).findings]
+            parts = (self.mark(n) for n in called if lesson.exercises[n].kind == "function")
+            cautions = [finding for part in parts for finding in part.findings]
             return replace(verdict, findings=cautions + verdict.findings)
         # A student may also have pasted in, or rewritten, a function of an earlier lesson.
         older = [n for n in survey.uses if n in references and n not in lesson.exercises]

@@ -107,7 +107,7 @@ def regions(
 
 def untangling(x: Array, y: Array, latent: Array, layer: Sequence[Array], right: float) -> None:
     """The points as they are given, and as the output neuron `layer` sees them."""
-    centres = " and ".join(_written(latent[y == k].mean(axis=0)) for k in (0, 1))
+    centres = " and ".join(_written(np.average(latent, 0, y == k)) for k in (0, 1))
     alt = (
         "On the left, two spirals. On the right, the same points placed by their two last hidden "
         f"activations, where the classes are centred at {centres}. The output neuron's straight "
