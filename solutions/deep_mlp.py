@@ -190,6 +190,6 @@ def train_narrow(x: Array, y: Array, rng: Generator) -> Params:
     ]
     params.append((he_init(40, 10, rng) / 2, np.zeros(10)))
     x, y = shifted_copies(x, y, [-2, -1, 0, 1, 2])
-    for lr in np.linspace(0.3, 0.02, 8):
+    for lr in np.linspace(0.3, 0.02, 12):
         params, _ = train(chain, params, softmax_cross_entropy, x, y, lr, 1, 100, rng)
     return params

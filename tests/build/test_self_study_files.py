@@ -18,7 +18,7 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("colab")
     (folder / "mine.ipynb").write_bytes(saved(solved()))
     (folder / "08_dropout.ipynb").write_bytes(b"{")
-    assert "Wrote 7 single-file notebooks" in autograde("colab", folder)
+    assert "Wrote 9 single-file notebooks" in autograde("colab", folder)
     return folder
 
 

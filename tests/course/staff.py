@@ -80,6 +80,7 @@ def _unused_course(whole):
     folder = tempfile.TemporaryDirectory()
     with (
         patch.object(releases, "installed", releases.installed if whole else _cut_down),
+        patch("secrets.token_hex", lambda size: "5eed" * (size // 2)),  # so that runs repeat
         opened(Path(folder.name), create=True) as course,
     ):
         catch_up(course)

@@ -115,7 +115,7 @@ def test_gradescope_is_written_on_request_and_withdrawn_when_stale(course):
     assert not (course / "gradescope").exists()
     autograde("release", "--course", course, "--gradescope")
     zips = {*(course / "gradescope").iterdir()}
-    assert len(zips) == 9
+    assert len(zips) == 11
     assert all("STAFF-ONLY" in path.name and zipfile.is_zipfile(path) for path in zips)
     set_policy(course, OWN + "points = { linear = 5 }")
     assert "upload the new zip" in autograde("report", "--course", course)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from autograde.build.rebuild import CHECKOUT
-from tests.course.staff import FILE, PARTLY, autograde, contents, saved, solved
+from tests.course.staff import COUNT, FILE, PARTLY, autograde, contents, saved, solved
 from tests.environments import run
 from tests.lms.downloads import write_folder
 
@@ -30,7 +30,7 @@ def test_work_is_brought_along_and_git_sees_no_change(clone, folder):
     write_folder(clone / "notebooks", work)
     assert f"Moved your notebooks/{FILE}" in autograde("lab", *folder, "--no-open")
     assert {name: (clone / "my-course" / name).read_bytes() for name in work} == work
-    assert len(list(clone.glob("my-course/*.ipynb"))) == 9
+    assert len(list(clone.glob("my-course/*.ipynb"))) == 11
     assert run("git", "status", "--porcelain", cwd=clone) == ""
     before = contents(clone / "my-course")
     assert "Moved" not in autograde("lab", *folder, "--no-open")
@@ -43,4 +43,4 @@ def test_work_in_both_folders_is_kept_twice(clone):
     (clone / "notebooks" / FILE).write_bytes(other := saved(solved(changes=PARTLY)))
     autograde("lab", "--no-open")
     assert {path.read_bytes() for path in clone.glob("my-course/02*")} == {saved(solved()), other}
-    assert "5 of 61 exercises pass" in autograde("check", expect=1)
+    assert f"\n{COUNT} of " in autograde("check", expect=1)

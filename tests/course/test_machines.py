@@ -15,7 +15,7 @@ from autograde.course import workers
 from autograde.runner import launch, process, watch
 from autograde.runner.limits import Limits
 from autograde.runner.runner import Runner
-from tests.course.staff import autograde, grades, hand_in, new_course, solved
+from tests.course.staff import MOST, autograde, grades, hand_in, new_course, solved
 from tests.runner.running import ask, has_landlock, linux
 
 pytestmark = linux
@@ -120,7 +120,7 @@ def test_grants_that_have_no_effect_are_no_students_error(tmp_path, monkeypatch)
     course = new_course(tmp_path)
     work = hand_in(tmp_path / "work", ann=solved(changes={"linear": testing}))
     assert "not under /mnt/c" in autograde("grade", work, "--course", course, expect=2)
-    assert "10 of 10 points" in autograde("check", *work.glob("ann/*"))
+    assert f"{MOST:g} of {MOST:g} points" in autograde("check", *work.glob("ann/*"))
     autograde("grade", work, "--course", course, "--unconfined")
     assert grades(course, "score") == {"ann": 10}
 

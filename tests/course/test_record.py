@@ -11,11 +11,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from autograde.course.record import Record
+from autograde.judge.catalog import INSTALLED
 from tests.course.staff import (
     FILE,
     LESSON,
     OTHER_QUESTION,
     PARTLY,
+    PARTLY_MARKS,
     QUESTION,
     autograde,
     give_mark,
@@ -24,6 +26,7 @@ from tests.course.staff import (
     saved,
     solved,
 )
+from tests.editions.authoring import edit, region
 from tests.lms.downloads import Person, blackboard_zip
 
 POLICY = f"""time_zone = "America/New_York"
@@ -104,6 +107,8 @@ class Term(RuleBasedStateMachine):
         text = self.course / "lessons" / "linear_layer" / "lesson.md"
         if not text.exists():
             self.run("new", LESSON)
+            for name in INSTALLED.sheet(LESSON).points.keys() - PARTLY_MARKS.keys():
+                edit(text, region(text, name), "")  # as in the edition that the course released
         text.write_text(text.read_text("utf-8") + "\nOne more sentence.\n", "utf-8")
         said = self.run("upgrade", "--yes")
         assert "changes the text" in said

@@ -7,7 +7,18 @@ from pathlib import Path
 import pytest
 
 from autograde.cli import terminal
-from tests.course.staff import FILE, LESSON, autograde, blank, contents, refusal, saved, solved
+from tests.course.staff import (
+    COUNT,
+    FILE,
+    LESSON,
+    MOST,
+    autograde,
+    blank,
+    contents,
+    refusal,
+    saved,
+    solved,
+)
 from tests.lms.downloads import write_folder
 
 CUT = saved(solved("03_activations"))[:9000]
@@ -15,7 +26,7 @@ CUT = saved(solved("03_activations"))[:9000]
 
 def test_a_renamed_notebook_gets_no_blank_beside_it(tmp_path):
     (tmp_path / "mine.ipynb").write_bytes(saved(solved()))
-    assert "8 new, 1 kept" in autograde("lab", tmp_path, "--no-open")
+    assert "10 new, 1 kept" in autograde("lab", tmp_path, "--no-open")
     assert "nothing to upgrade" in autograde("upgrade", tmp_path, "--yes")
     assert not (tmp_path / FILE).exists()
 
@@ -33,15 +44,18 @@ def test_a_damaged_file_is_named_and_kept_and_hides_nothing(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     write_folder(tmp_path, {name: CUT, "mine.ipynb": saved(solved()), FILE: saved(blank())})
     said = autograde("check", expect=1)
-    assert "5 of 5   #####  in mine.ipynb" in said and "5 of 5 exercises pass" in said
+    assert f"{'#' * COUNT}  in mine.ipynb" in said and f"{COUNT} of {COUNT} exercises pass" in said
     assert f"{name} cannot be read, and is not counted. The notebook is truncated" in said
     results = json.loads(autograde("check", "--json", expect=1))
-    assert [(r["lesson"], r["score"]) for r in results] == [(LESSON, 10), ("03_activations", None)]
+    assert [(r["lesson"], r["score"]) for r in results] == [
+        (LESSON, MOST),
+        ("03_activations", None),
+    ]
 
     assert f"{name} cannot be read. The notebook is truncated" in autograde("lab", "--no-open")
     before = contents(tmp_path)
     assert f"{name} is left as it is" in autograde("upgrade", "--yes")
-    assert contents(tmp_path) == before and len(before) == 10 and before[tmp_path / name] == CUT
+    assert contents(tmp_path) == before and len(before) == 12 and before[tmp_path / name] == CUT
 
 
 @pytest.mark.parametrize(

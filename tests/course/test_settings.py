@@ -38,6 +38,8 @@ def test_as_shipped_each_lesson_is_an_assignment(read):
 def test_every_example_in_the_shipped_file_works(read):
     found = read(re.sub(r"^# (\[|\w+ = )", r"\1", SHIPPED, flags=re.MULTILINE))
     assert {name: len(a.lessons) for name, a in found.items()} == {
+        "00_arrays": 1,
+        "10_debugging": 1,
         "foundations": 4,
         "training": 2,
         "deep": 2,
@@ -48,8 +50,17 @@ def test_every_example_in_the_shipped_file_works(read):
     assert {part.hints for part in found["deep"].parts} == {1}
 
 
+def test_an_optional_exercise_is_marked_only_if_it_is_asked_for(read):
+    table, name = "[assignments.03_activations]\n", "03_activations"
+    for settings in ("", 'tags = ["backward"]'):
+        assert "elu_backward" not in read(table + settings)[name].points
+    assert read(table + "points = { elu_backward = 4 }")[name].points["elu_backward"] == 4
+    assert read(table + 'exercises = ["elu_backward"]')[name].points["elu_backward"] == 1
+
+
 def test_exercises_are_chosen_by_tag_and_name_and_scaled_to_the_total(read):
-    chosen = f'tags = ["backward"]\nexercises = ["linear"]\nwithout = ["{QUESTION}"]\ntotal = 10'
+    without = [QUESTION, "linear_by_hand", "twice_backward"]
+    chosen = f'tags = ["backward"]\nexercises = ["linear"]\nwithout = {without}\ntotal = 10'
     points = {"linear": 2.86, "linear_backward": 4.28, "cost-of-measuring": 2.86}
     assert read(OWN + chosen)[LESSON].points == points  # 2 : 3 : 2, in hundredths that add up
 

@@ -112,7 +112,7 @@ def test_a_network_is_right_twice_as_often_as_a_linear_model(printed):
     ("tier", "lines"),
     [
         (capstone.tier, {0.4: 0.3, 0.6: 0.6, 0.75: 0.8, 0.8: 1}),
-        (capstone.narrow_tier, {0.65: 0.5, 0.75: 1}),
+        (capstone.narrow_tier, {0.65: 1}),
     ],
 )
 def test_tiers_start_where_the_lesson_says(tier, lines):
@@ -232,7 +232,7 @@ def test_a_weak_honest_answer_with_augmentation_keeps_its_first_edition_mark(see
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_a_plain_network_of_8_units_misses_the_challenges_lower_tier(seed):
+def test_a_plain_network_of_8_units_misses_the_challenge(seed):
     assert 0.3 < plain_accuracy(seed, [8, 8], 0.3, 50) < capstone.NARROW_TIERS[-1][0]
 
 

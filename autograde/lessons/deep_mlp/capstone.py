@@ -16,7 +16,8 @@ from autograde.lessons.deep_mlp.signals import CLASSES, made_from, new_shapes
 
 GIVEN, UNSEEN = 4000, 4000
 TIERS = [(0.80, 1.0), (0.75, 0.8), (0.60, 0.6), (0.40, 0.3)]  # (accuracy, share of the points)
-NARROW_TIERS = [(0.75, 1.0), (0.65, 0.5)]
+# One line: how hard the shapes are moves a narrow network by more than a second tier could allow.
+NARROW_TIERS = [(0.65, 1.0)]
 SECONDS, NARROW_SECONDS = 60, 30  # of CPU
 GUESSING = 0.2  # chance is 0.1
 # Any network sorts strange shapes a little, and a good one more so. To be refused, it has to be

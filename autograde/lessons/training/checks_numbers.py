@@ -66,5 +66,5 @@ def backprop_by_hand(
     )
     early = Slip("gradient-from-before-the-relu", _every_pair(da1, x), text)
     text = "You multiplied by the weights themselves. What does each weight of W1 multiply?"
-    own = Slip("weights-for-inputs", np.diag(dz1) @ W1, text)
+    own = Slip("weights-for-inputs", (W1.T * dz1).T, text)
     paper.step("dW1", _every_pair(dz1, x), "laid out like W1, with a row for each unit", early, own)
