@@ -6,7 +6,7 @@ import shutil
 import sys
 
 from autograde.build.rebuild import CHECKOUT
-from tests.course.staff import FILE, LESSON, result
+from tests.course.staff import FILE, LESSON, MOST, result
 from tests.environments import checkout, run
 
 PAGE = (CHECKOUT / "docs" / "authoring.md").read_text(encoding="utf-8")
@@ -28,7 +28,8 @@ def test_a_new_exercise_is_built_released_and_graded(tmp_path):
 
     autograde("build")
     course, work = tmp_path / "course", tmp_path / "work"
-    assert f"{LESSON}, 15 points (11 automatic)" in autograde("release", "--course", course)
+    said = autograde("release", "--course", course)
+    assert f"{LESSON}, {MOST + 5:g} points ({MOST + 1:g} automatic)" in said
     shutil.unpack_archive(course / "handout" / f"{LESSON}.zip", tmp_path)
     book = json.loads((tmp_path / LESSON / FILE).read_bytes())
     assert book == json.loads((project / "notebooks" / FILE).read_bytes())

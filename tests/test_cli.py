@@ -5,10 +5,13 @@ import pytest
 
 from autograde.judge.catalog import INSTALLED
 from tests.course.staff import (
+    COUNT,
     FILE,
     LESSON,
+    MOST,
     PARTLY,
     PARTLY_MARKS,
+    POINTS,
     autograde,
     blank,
     grades,
@@ -39,9 +42,9 @@ def write(path, book):
 
 def test_check_exits_with_0_only_if_all_pass(tmp_path):
     right, wrong = write(tmp_path / "a.ipynb", solved()), tmp_path / "b.ipynb"
-    assert "10 of 10 points" in autograde("check", right)
+    assert f"{MOST:g} of {MOST:g} points" in autograde("check", right)
     said = autograde("check", right, write(wrong, solved(changes=PARTLY)), expect=1)
-    assert f"{wrong}: 7 of 10 points" in said
+    assert f"{wrong}: {MOST - 3:g} of {MOST:g} points" in said
     assert "homogeneous: not attempted" in said
 
 
@@ -49,10 +52,10 @@ def test_check_prints_results_as_json(tmp_path):
     paths = write(tmp_path / "a.ipynb", solved(changes=PARTLY)), tmp_path / "b.ipynb"
     said = module("autograde", "check", "--json", paths[0], write(paths[1], blank()), expect=1)
     partly, untouched = json.loads(said)
-    assert {e["id"]: e["score"] for e in partly["exercises"]} == PARTLY_MARKS
+    assert {e["id"]: e["score"] for e in partly["exercises"]} == POINTS | PARTLY_MARKS
     assert [partly[key] for key in ("format", "student", "lesson")] == [2, "a", LESSON]
-    assert partly["exercises"][-1]["mistake"] == "bias-gradient-averaged"
-    assert (untouched["score"], untouched["max_score"]) == (0, 10)
+    assert partly["exercises"][-2]["mistake"] == "bias-gradient-averaged"
+    assert (untouched["score"], untouched["max_score"]) == (0, MOST)
     assert {e["status"] for e in untouched["exercises"]} == {"not_attempted"}
 
 
@@ -62,8 +65,9 @@ def test_lab_never_overwrites_and_check_shows_progress(tmp_path, monkeypatch):
     mine = write(tmp_path / FILE, solved())
     autograde("lab", tmp_path, "--no-open")
     assert mine.read_bytes() == saved(solved())
-    total = sum(len(INSTALLED.sheet(lesson).points) for lesson in INSTALLED.lesson_names())
-    assert f"5 of {total} exercises pass" in autograde("check", expect=1)
+    sheets = map(INSTALLED.sheet, INSTALLED.lesson_names())
+    total = sum(bool(points) for sheet in sheets for points in sheet.points.values())
+    assert f"{COUNT} of {total} exercises pass" in autograde("check", expect=1)
 
 
 @pytest.mark.parametrize("name", [*NO_NOTEBOOKS, "missing.ipynb"])

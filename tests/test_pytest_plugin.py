@@ -1,6 +1,16 @@
 from xml.etree import ElementTree
 
-from tests.course.staff import PARTLY, PARTLY_MARKS, autograde, blank, module, saved, solved
+from tests.course.staff import (
+    COUNT,
+    PARTLY,
+    PARTLY_MARKS,
+    POINTS,
+    autograde,
+    blank,
+    module,
+    saved,
+    solved,
+)
 
 
 def pytest_in(folder, *args, expect):
@@ -13,13 +23,14 @@ def test_each_exercise_is_a_test_with_the_message_of_check(tmp_path):
         (tmp_path / f"{name}.ipynb").write_bytes(saved(book))
     (tmp_path / "test_other.py").write_text("def test_other():\n    assert False\n")
     options = [f"--notebook={name}.ipynb" for name in books]
-    assert "8 failed, 7 passed" in pytest_in(tmp_path, *options, "--junitxml=j.xml", expect=1)
+    said = pytest_in(tmp_path, *options, "--junitxml=j.xml", expect=1)
+    assert f"{COUNT + 3} failed, {2 * COUNT - 3} passed" in said
     cases = list(ElementTree.parse(tmp_path / "j.xml").iter("testcase"))
-    assert [case.get("name") for case in cases] == [*PARTLY_MARKS] * 3
+    assert [case.get("name") for case in cases] == [*POINTS] * 3
     scores = [float(case.find(".//property[@name='score']").get("value")) for case in cases]
-    assert scores == [2, 1, 2, 2, 3] + [0] * 5 + [*PARTLY_MARKS.values()]
+    assert scores == [*POINTS.values(), *[0] * COUNT, *(POINTS | PARTLY_MARKS).values()]
     said = " ".join(autograde("check", tmp_path / "partly [1].ipynb", expect=1).split())
-    failures = [failure.text for case in cases[10:] for failure in case.iter("failure")]
+    failures = [failure.text for case in cases[2 * COUNT :] for failure in case.iter("failure")]
     assert len(failures) == 3
     assert all(" ".join(text.split()) in said for text in failures)
 
@@ -27,7 +38,7 @@ def test_each_exercise_is_a_test_with_the_message_of_check(tmp_path):
 def test_exercises_can_be_chosen_by_name(tmp_path):
     (tmp_path / "hw.ipynb").write_bytes(saved(solved(changes=PARTLY)))
     said = pytest_in(tmp_path, "--notebook", "hw.ipynb", "-k", "numerical", expect=0)
-    assert "1 passed, 4 deselected" in said
+    assert f"1 passed, {COUNT - 1} deselected" in said
 
 
 def test_a_missing_notebook_is_no_traceback(tmp_path):
@@ -40,5 +51,5 @@ def test_a_damaged_notebook_does_not_hide_another(tmp_path):
     (tmp_path / "good.ipynb").write_bytes(saved(solved()))
     (tmp_path / "bad.ipynb").write_bytes(b"")
     said = pytest_in(tmp_path, "--notebook=bad.ipynb", "--notebook=good.ipynb", expect=1)
-    assert "1 failed, 5 passed" in said
+    assert f"1 failed, {COUNT} passed" in said
     assert "bad.ipynb::reading" in said

@@ -84,7 +84,9 @@ def lesson_files(materials: Materials, sheet: Sheet) -> Files:
 
 @cache
 def _built_on(materials: Materials, lesson: str) -> Files:
-    return lesson_files(materials, replace(keys.sheet(materials, lesson), hints={}, outline=()))
+    sheet = keys.sheet(materials, lesson)
+    stubs = tuple(part for part in sheet.outline if part.role == "stub")
+    return lesson_files(materials, replace(sheet, hints={}, outline=stubs))
 
 
 @dataclass(frozen=True)

@@ -75,11 +75,17 @@ def _carried(old: Json, submission: Submission, edition: Edition) -> tuple[Json,
     by_text = {text.strip(): id for id, text in ours.items()}
     items = {item.answer_cell: item for item in edition.items.values()}
     own: list[tuple[str, Json]] = []  # their cells, each with the last of ours before it
-    anchor, prompt = "setup", ""
+    anchor, prompt, is_adrift, placed = "setup", "", False, 0
     for raw, each in zip(old["cells"], notebook_cells(old), strict=True):
         facts, source = raw.get("metadata", {}).get("nbgrader", {}), each.source
         known = next((label for label in each.labels if label in ours), None)
-        anchor = known or by_text.get(source.strip(), anchor)
+        if same := known or by_text.get(source.strip()):
+            # Where the text above their cell was rewritten, the cell stays with what is below it.
+            if is_adrift and (above := list(ours)[: list(ours).index(same)]):
+                own[placed:] = [(above[-1], theirs) for _, theirs in own[placed:]]
+            anchor, is_adrift, placed = same, False, len(own)
+        elif is_given(each) and not is_adrift:
+            is_adrift, placed = True, len(own)
         if BEGIN.search(source):
             source, facts = _added_to(source, ours["setup"]), {}
         prompt = source if TITLE.match(source) else prompt

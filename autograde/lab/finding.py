@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograde.judge.catalog import INSTALLED
+from autograde.lab.outline import starters
 from autograde.submission.cells import Document, Unreadable
 from autograde.submission.choosing import SPARE
 from autograde.submission.given import is_given
@@ -78,6 +79,7 @@ def _exercises(lesson: str) -> Collection[str]:
 def _merit(lesson: str, path: Path, document: Document) -> tuple[float, ...]:
     """For the grader's reasons, in its order. Of files without an answer, the usual name wins."""
     given = [cell.source for cell in document.cells if is_given(cell)]
+    given += starters(INSTALLED.sheet(lesson)) if _exercises(lesson) else []
     program = Program(document.cells, _exercises(lesson), given)
     answers = sum(map(program.defines, program.exercises))
     unwritten = sum(cell.source.strip() == "YOUR ANSWER HERE" for cell in document.cells)

@@ -13,7 +13,7 @@ def skipped(statuses: Mapping[str, Mapping[str, str]]) -> set[str]:
     found = set()
     for lesson, own in statuses.items():
         exercises = INSTALLED.lesson(lesson).exercises
-        entry = {name for name in own if exercises[name].is_entry_check}
+        entry = own.keys() & {name for name, each in exercises.items() if each.is_entry_check}
         begun = {name for name, status in own.items() if status != "not_attempted"}
         later = (s for other in statuses if other > lesson for s in statuses[other].values())
         has_passed = any(own[name] == "passed" for name in entry) and begun <= entry

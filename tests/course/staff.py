@@ -34,7 +34,8 @@ PARTLY |= {"linear_backward": "bias-gradient-averaged"}
 PARTLY_MARKS = {"linear": 2, "homogeneous": 0, "collapse": 1, "numerical_gradient": 2}
 PARTLY_MARKS |= {"linear_backward": 2}
 # The lesson as it is installed, which has more items than `new_course` releases.
-MOST, COUNT = sum(INSTALLED.sheet(LESSON).points.values()), len(INSTALLED.sheet(LESSON).points)
+POINTS = INSTALLED.sheet(LESSON).points
+MOST, COUNT = sum(POINTS.values()), len(POINTS)
 
 
 def autograde(*args, expect=0):

@@ -38,11 +38,11 @@ def test_changed_code_is_never_shown_with_its_old_score(tmp_path, monkeypatch):
     progress.forget_faults()
     assert set(settled(progress).statuses.values()) == {"passed"}
     (tmp_path / FILE).write_bytes(saved(solved()) + b"\n")
-    assert progress.now()[1].checked is not None  # the same code
+    assert progress.now()[2].checked is not None  # the same code
     (tmp_path / "utils.py").write_bytes(b"SCALE = 2")
-    assert progress.now()[1].checked is None
+    assert progress.now()[2].checked is None
     (tmp_path / FILE).write_bytes(saved(blank()))
-    assert progress.now()[1].checked is None
+    assert progress.now()[2].checked is None
     assert set(settled(progress).statuses.values()) == {"not_attempted"}
 
 

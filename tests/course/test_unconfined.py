@@ -7,7 +7,7 @@ import pytest
 from autograde.course import checking, workers
 from autograde.runner.limits import Means
 from autograde.runner.runner import Runner
-from tests.course.staff import autograde, grades, hand_in, new_course, page, solved
+from tests.course.staff import MOST, autograde, grades, hand_in, new_course, page, solved
 from tests.runner.running import linux
 
 pytestmark = linux
@@ -41,6 +41,6 @@ def test_grade_stops_before_any_student_code_runs(tmp_path, monkeypatch, means):
 def test_checking_ones_own_work_and_the_demo_need_no_confinement(tmp_path, monkeypatch):
     without(monkeypatch, NONE)
     work = hand_in(tmp_path / "work", ann=solved())
-    assert "10 of 10 points" in autograde("check", *work.glob("ann/*"))
+    assert f"{MOST:g} of {MOST:g} points" in autograde("check", *work.glob("ann/*"))
     autograde("demo", "--course", tmp_path / "demo")
     assert len(grades(tmp_path / "demo")) == 30

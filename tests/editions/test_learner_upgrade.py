@@ -72,7 +72,7 @@ def test_marks_and_old_files_are_kept_and_a_second_upgrade_does_nothing(folder, 
     changed = {path.name: text for path, text in before.items() if after[path] != text}
     assert {FIRST, FILE} <= changed.keys()
     assert {p.name: text for p, text in contents(folder / "before-upgrade").items()} == changed
-    assert scores(folder)[:9] == [6, 7, 2, 0, 0, 0, 0, 0, 0]
+    assert scores(folder) == [0, 6, 7, 2, *[0] * 7]
 
     assert "nothing to upgrade" in autograde("upgrade", folder, "--yes")
     assert contents(folder) == after

@@ -58,7 +58,7 @@ def test_a_learners_notebooks_keep_their_marks(frozen):
     before = {path: path.read_bytes() for path in folder.iterdir()}
     autograde("lab", folder, "--no-open")
     results = json.loads(autograde("check", "--json", folder, expect=1))
-    assert [result["score"] for result in results] == [6, 7, 2, 0, 0, 0, 0, 0, 0]
+    assert [result["score"] for result in results] == [0, 6, 7, 2, *[0] * 7]
     assert {path: path.read_bytes() for path in before} == before
 
 

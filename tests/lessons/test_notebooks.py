@@ -79,7 +79,7 @@ def test_its_page_has_figures_formulas_and_links_and_fetches_nothing(lesson):
 
 def test_every_figure_says_what_it_shows(lesson):
     require_alts(OURS, lesson)
-    assert not solved(lesson).text(mime="image/png").strip()
+    assert not [each for each in solved(lesson).outputs() if "image/png" in each.get("data", {})]
     for picture in page_of(lesson).select("img"):
         assert len(picture.get("alt", "").split()) >= 6, picture.get("alt")
 

@@ -33,7 +33,7 @@ def stripped(book):
 
 def test_a_master_lists_what_is_marked():
     master = MASTERS[0]
-    assert master.exercises == ("sgn", "neuron", "perceptron_epoch")
+    assert master.exercises == ("sgn", "neuron", "count_wrong", "perceptron_epoch")
     assert [question.id for question in master.questions] == ["why", "when"]
 
 
@@ -93,7 +93,7 @@ def test_a_deleted_answer_is_noted(read):
     book = notebook(NORM)
     remove(book, answers(book)[:1])
     submission = read(book)
-    assert submission.attempted == 4
+    assert submission.attempted == len(functions(NORM)) - 1
     assert submission.notes == ("The file holds no definition of batch_norm, not even its stub.",)
 
 
