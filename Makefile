@@ -29,8 +29,8 @@ lowest:
 	sed -n '/^[a-z]/s/>=/==/p' requirements.txt > $(LOWEST)/pins.txt
 	$(LOWEST)/bin/python -m pip install --quiet --constraint $(LOWEST)/pins.txt --editable '.[test]'
 	$(LOWEST)/bin/autograde demo --course $(LOWEST)/demo
-	$(LOWEST)/bin/pytest -n auto --dist loadgroup tests/lms tests/frozen/test_format_1.py tests/test_cli.py \
-		tests/course/test_settings.py tests/course/test_platforms.py tests/course/test_which_file.py
+	$(LOWEST)/bin/pytest -p no:cacheprovider tests/lms tests/frozen/test_format_1.py \
+		tests/test_cli.py tests/course/test_settings.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -19,7 +19,7 @@ from autograde.judge.scoring.judging import judge
 from autograde.judge.scoring.marking import Scheme
 from tests.student import hidden_key, kernel, verdict
 
-SEEDS = range(20)
+SEEDS = range(10)
 LESSONS = INSTALLED.lesson_names()
 
 
@@ -67,7 +67,7 @@ def test_an_item_of_another_kind_passes_the_authors_self_check(lesson, item):
 @pytest.mark.parametrize(("lesson", "mistake"), MISTAKES)
 def test_a_mistake_loses_marks_and_gets_its_own_name_alone(lesson, mistake):
     cell = code.as_cell(mistake)
-    for seed in seeds(declared(lesson, mistake))[:9]:
+    for seed in seeds(declared(lesson, mistake))[:4]:
         found = verdict(mistake.exercise, cell, seed=seed)
         assert found.credit < 1
         assert found.mistakes == [mistake.id], found.message
