@@ -45,7 +45,7 @@ def run(page, at, source=None):
 
 @needs_chromium
 def test_from_a_wrong_answer_by_a_hint_to_a_pass_and_a_widget(tmp_path):
-    course = new_course(tmp_path)
+    course = new_course(tmp_path, whole=True)
     autograde("release", "--course", course)
     shutil.unpack_archive(course / "handout" / f"{LESSON}.zip", tmp_path)
     folder = tmp_path / LESSON

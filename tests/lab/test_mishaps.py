@@ -345,7 +345,7 @@ def test_the_link_is_to_a_file_that_is_there(run, folder):
 
     run('lab.begin("10_debugging", {})')
     assert "This is the last lesson." in run(SUMMARY).text
-    private = saved(blank()).replace(LESSON.encode(), b"10_attention")
+    private = saved(blank()).replace(LESSON.encode(), b"11_attention")
     (folder / "extra.ipynb").write_bytes(private)
     assert "The next lesson in this folder is extra.ipynb." in run(SUMMARY).text
 
