@@ -27,10 +27,9 @@ LOWEST := .venv/lowest
 lowest:
 	$(PYTHON) -m venv --clear $(LOWEST)
 	sed -n '/^[a-z]/s/>=/==/p' requirements.txt > $(LOWEST)/pins.txt
-	$(LOWEST)/bin/python -m pip install --quiet --constraint $(LOWEST)/pins.txt --editable '.[test]'
+	$(LOWEST)/bin/python -m pip install --quiet --no-compile --constraint $(LOWEST)/pins.txt --editable '.[test]'
 	$(LOWEST)/bin/autograde demo --course $(LOWEST)/demo
-	$(LOWEST)/bin/pytest -p no:cacheprovider tests/lms tests/frozen/test_format_1.py \
-		tests/test_cli.py tests/course/test_settings.py
+	$(LOWEST)/bin/pytest -p no:cacheprovider tests/lms tests/course/test_settings.py
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

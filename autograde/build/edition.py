@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from autograde.build.code import STUB
+from autograde.submission.given import cell_id
 from autograde.submission.handed_out import Master
 
 Json = dict[str, Any]
@@ -151,7 +152,7 @@ def _function(item: Item, form: Form, points: float, above: str) -> Iterator[Jso
     if not points:
         unmarked = "is not marked in your course. Experiments that use it will wait for it."
         note = f"`{item.id}` {'is optional, and earns no points.' if item.optional else unmarked}"
-        yield cell("markdown", f"unmarked-{item.id}", note)
+        yield cell("markdown", cell_id(note), note)
     answer = _graded("code", item.answer_cell, f"{item.prompt}\n{filling[form]}", solution=True)
     if form == "source" and item.starter:  # which `nbgrader_config.py` puts in the answer's place
         answer["metadata"]["starter"] = item.blank

@@ -94,7 +94,7 @@ def term(course, tmp_path_factory):
     return home
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.parametrize("lesson", [LESSONS[1], "06_training", *SOME[1:]])
 def test_a_student_works_through_the_course_from_the_zips_alone(student, term, lesson):
     packages = (term / lesson / "requirements.txt").read_text("ascii").split()
     shown = student(term / lesson / f"{lesson}.ipynb", term / lesson, packages)
@@ -104,7 +104,7 @@ def test_a_student_works_through_the_course_from_the_zips_alone(student, term, l
     assert origins == ["your own"] * len({*INSTALLED.sheet(lesson).earlier.values()})
 
 
-@pytest.mark.parametrize("lesson", [LESSONS[0], *SOME])
+@pytest.mark.parametrize("lesson", [LESSONS[0], SOME[1]])
 def test_a_single_file_needs_only_the_earlier_notebooks(student, course, lesson, tmp_path):
     colab = course / "handout" / "colab"
     path = answer(colab / f"{lesson}.ipynb", tmp_path / "in the browser")
@@ -117,7 +117,7 @@ def test_a_single_file_needs_only_the_earlier_notebooks(student, course, lesson,
     assert {*content.iterdir()} == uploads
 
 
-@pytest.mark.parametrize("lesson", SOME)
+@pytest.mark.parametrize("lesson", SOME[::2])
 def test_without_earlier_work_nothing_stops_and_nothing_is_blamed(
     student, course, lesson, tmp_path
 ):

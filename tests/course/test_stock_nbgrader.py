@@ -139,7 +139,8 @@ def test_it_gives_a_later_lesson_our_marks_without_the_students_earlier_work(tmp
     lesson, course = "04_mlp_forward", new_course(tmp_path)
     nbgrader(course, "generate_assignment", lesson)
     misuse = "def mlp_forward(x, *rest):\n    return linear(x, x.T, None)"
-    books = {"solved": solved(lesson), "misuse": solved(lesson, {"mlp_forward": misuse})}
+    changes = {"mlp_forward": misuse, "chance_of_yes": None}  # which calls it
+    books = {"solved": solved(lesson), "misuse": solved(lesson, changes)}
     books["misuse"]["cells"].append(cell("code", "own", "linear(1, 2, 3)"))
     for student, book in books.items():
         write_folder(course / "submitted" / student / lesson, {f"{lesson}.ipynb": saved(book)})

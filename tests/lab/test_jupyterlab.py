@@ -153,7 +153,7 @@ def test_a_notebook_survives_its_learner(tmp_path):
             page.keyboard.press(key)
         save(page)
         menu(page, "Run", "Run All Cells")
-        expect(last).to_contain_text("6 of 6 points")
+        expect(last).to_contain_text("11 of 11 points")
         expect(last).to_contain_text("question 1 is not filled in")
         explained = page.locator(".autograde-card", has_text="could not finish").first
         expect(explained).to_contain_text("lab.data.iris()")
