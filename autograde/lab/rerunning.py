@@ -107,9 +107,7 @@ class Rerun(Watched):
 
     def survey(self, name: str) -> Survey:
         if problem := self._problems.get(name):
-            where = f"cell {problem.cell}, line {problem.line}"
-            text = f"SyntaxError: {problem.message}"
-            return Survey("broken", Raised("exception", text, problem.text.strip(), where))
+            return Survey("broken", problem.raised)
         survey = super().survey(name)
         failed = [raised for statement, raised in self._failures.items() if name in statement.binds]
         is_lost = failed and survey.state in ("missing", "stub")

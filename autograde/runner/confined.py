@@ -84,8 +84,7 @@ class Confined:
     def _syntax_error(self, name: str) -> Raised | None:
         if self._way.replay is not None or not (problem := self._way.program.problem(name)):
             return None
-        where = f"cell {problem.cell}, line {problem.line}"
-        return Raised("exception", f"SyntaxError: {problem.message}", problem.text.strip(), where)
+        return problem.raised
 
     def _record(self, name: str, stops: list[Raised | None]) -> None:
         trouble = self._troubles[name]

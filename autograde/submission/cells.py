@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from autograde.judge.calling.subject import Raised
+
 
 class Unreadable(Exception):
     """A file that cannot be marked. Its text is the cause, in one line."""
@@ -65,3 +67,8 @@ class SyntaxProblem:
     line: int
     text: str
     message: str
+
+    @property
+    def raised(self) -> Raised:
+        where = f"cell {self.cell}, line {self.line}"
+        return Raised("exception", f"SyntaxError: {self.message}", self.text.strip(), where)
